@@ -1,0 +1,28 @@
+//! The event vocabulary, and the formats in which events travel and are stored.
+//!
+//! The shim writes events into [`chunk`]s. A [`Decoder`] turns chunks into calls on an [`Observer`], whether they come
+//! straight from memory or from a trace [`file`].
+
+#![forbid(unsafe_code)]
+
+pub mod chunk;
+mod decoder;
+mod definitions;
+mod event;
+pub mod file;
+mod run;
+mod value;
+mod value_decoder;
+mod value_store;
+mod wire;
+
+pub use decoder::Decoder;
+pub use definitions::{
+    Definition, Definitions, Inspector, Layout, Method, MethodId, MethodKind, Owner, Parameter, Primitive, ScenarioId,
+    Shape, ShapeId, Site, SiteId, WatchedClass, java_type,
+};
+pub use event::{Call, Ending, Observer, Outcome};
+pub use run::{Run, Verdict};
+pub use value::{Collection, CollectionKind, Data, Identity, Object, Slots, Text, Value};
+pub use value_store::ValueStore;
+pub use wire::Corrupt;

@@ -1,0 +1,268 @@
+//! From chunks to calls: pairs each exit with its entry, thread by thread.
+
+use rustc_hash::FxHashMap;
+
+use crate::chunk::Chunk;
+use crate::value_decoder::ValueDecoder;
+use crate::value_store::Mark;
+use crate::wire::{Corrupt, Reader, event, tag};
+use crate::{
+    Call, Definition, Definitions, Ending, MethodId, MethodKind, Observer, Outcome, Primitive, ScenarioId, SiteId,
+    Slots, ValueStore,
+};
+
+/// Decodes the chunks of one JVM. A thread's chunks must come in order, each after the definitions that it uses.
+#[derive(Default)]
+pub struct Decoder {
+    definitions: Definitions,
+    signatures: Vec<Signature>,
+    lanes: Vec<Lane>,
+    lane_of_thread: FxHashMap<u64, usize>,
+    free_lanes: Vec<usize>,
+}
+
+/// What the events of one method hold.
+struct Signature {
+    /// Primitives come first in an entry, so each is listed with its slot.
+    primitives: Vec<(usize, Primitive)>,
+    references: Vec<usize>,
+    slots: usize,
+    result: ResultType,
+    is_constructor: bool,
+}
+
+#[derive(Clone, Copy)]
+enum ResultType {
+    Void,
+    NotCaptured,
+    Primitive(Primitive),
+    Reference,
+}
+
+/// One thread's open calls, with their values at entry.
+#[derive(Default)]
+struct Lane {
+    index: usize,
+    thread: u64,
+    frames: Vec<Frame>,
+    store: ValueStore,
+    roots: Vec<u32>,
+}
+
+struct Frame {
+    method: MethodId,
+    site: Option<SiteId>,
+    scenario: ScenarioId,
+    first_root: usize,
+    mark: Mark,
+}
+
+impl Decoder {
+    pub fn definitions(&self) -> &Definitions {
+        &self.definitions
+    }
+
+    pub fn define(&mut self, definition: Definition) {
+        if let Definition::Method(method) = &definition {
+            self.signatures.push(Signature::of(method));
+        }
+        self.definitions.add(definition);
+    }
+
+    pub fn decode(&mut self, chunk: &Chunk<'_>, observer: &mut impl Observer) -> Result<(), Corrupt> {
+        if chunk.scenario.index() >= self.definitions.scenarios.len() {
+            return Err(Corrupt);
+        }
+        let index = self.lane_of(chunk.thread);
+        let lane = &mut self.lanes[index];
+        let mut reader = Reader(chunk.events);
+        while !reader.0.is_empty() {
+            let header = reader.number()?;
+            if header & 3 == event::ENTERED {
+                let signature = self.signatures.get((header >> 2) as usize).ok_or(Corrupt)?;
+                lane.enter(MethodId((header >> 2) as u32), chunk.scenario, signature, &self.definitions, &mut reader)?;
+                observer.entered(&lane.innermost_call(signature, &self.definitions));
+            } else {
+                let signature = &self.signatures[lane.frames.last().ok_or(Corrupt)?.method.index()];
+                lane.exit(header, signature, &self.definitions, &mut reader, observer)?;
+            }
+        }
+        if lane.frames.is_empty() {
+            self.lane_of_thread.remove(&chunk.thread);
+            self.free_lanes.push(index);
+        }
+        Ok(())
+    }
+
+    /// Ends the calls that are still open, as [`Outcome::Unfinished`].
+    pub fn finish(&mut self, observer: &mut impl Observer) {
+        for lane in &mut self.lanes {
+            while let Some(frame) = lane.frames.last() {
+                let signature = &self.signatures[frame.method.index()];
+                lane.push_uncaptured_slots(signature);
+                lane.end(signature, &self.definitions, Outcome::Unfinished, observer);
+                lane.pop();
+            }
+        }
+    }
+
+    fn lane_of(&mut self, thread: u64) -> usize {
+        *self.lane_of_thread.entry(thread).or_insert_with(|| {
+            let index = self.free_lanes.pop().unwrap_or(self.lanes.len());
+            if index == self.lanes.len() {
+                self.lanes.push(Lane { index, ..Lane::default() });
+            }
+            self.lanes[index].thread = thread;
+            index
+        })
+    }
+}
+
+impl Lane {
+    #[inline(always)]
+    fn enter(
+        &mut self,
+        method: MethodId,
+        scenario: ScenarioId,
+        signature: &Signature,
+        definitions: &Definitions,
+        reader: &mut Reader<'_>,
+    ) -> Result<(), Corrupt> {
+        let site = (reader.number()? as usize).wrapping_sub(1);
+        let site = definitions.is_caller(site, method).then_some(SiteId(site as u32));
+        let first_root = self.roots.len();
+        self.frames.push(Frame { method, site, scenario, first_root, mark: self.store.mark() });
+        self.push_uncaptured_slots(signature);
+        for &(slot, primitive) in &signature.primitives {
+            self.roots[first_root + slot] = self.store.position();
+            self.store.push_primitive(primitive, reader.signed()?, None);
+        }
+        for &slot in &signature.references {
+            let tag = reader.number()?;
+            if !(signature.is_constructor && slot == 0) {
+                self.roots[first_root + slot] = self.reference(tag, definitions, reader)?;
+            }
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn exit(
+        &mut self,
+        header: u64,
+        signature: &Signature,
+        definitions: &Definitions,
+        reader: &mut Reader<'_>,
+        observer: &mut impl Observer,
+    ) -> Result<(), Corrupt> {
+        let kind = header & 3;
+        let result = self.store.position();
+        match (kind, signature.result) {
+            (event::RETURNED, ResultType::Void) => {}
+            (event::RETURNED, ResultType::NotCaptured) | (event::ABANDONED, _) => self.store.push_not_captured(),
+            (event::RETURNED, ResultType::Primitive(primitive)) => {
+                self.store.push_primitive(primitive, reader.signed()?, None);
+            }
+            (event::THREW, _) | (_, ResultType::Reference) => {
+                self.reference(reader.number()?, definitions, reader)?;
+            }
+            _ => return Err(Corrupt),
+        }
+        let first_root = self.roots.len();
+        if kind == event::ABANDONED {
+            self.push_uncaptured_slots(signature);
+        } else {
+            for entry_root in first_root - signature.slots..first_root {
+                self.roots.push(self.roots[entry_root]);
+            }
+            for &slot in &signature.references {
+                let tag = reader.number()?;
+                let is_unconstructed = kind == event::THREW && signature.is_constructor && slot == 0;
+                if tag != tag::UNCHANGED {
+                    let position = self.reference(tag, definitions, reader)?;
+                    if !is_unconstructed {
+                        self.roots[first_root + slot] = position;
+                    }
+                }
+            }
+        }
+        let result = self.store.value(result);
+        let outcome = match kind {
+            event::RETURNED => {
+                let value = (!matches!(signature.result, ResultType::Void)).then_some(result);
+                Outcome::Returned { instruction: (header >> 2) as u32, value }
+            }
+            _ => Outcome::Threw(result),
+        };
+        self.end(signature, definitions, outcome, observer);
+        self.pop();
+        Ok(())
+    }
+
+    /// The innermost call's roots at exit must stand on top of those at entry.
+    #[inline(always)]
+    fn end(&self, signature: &Signature, definitions: &Definitions, outcome: Outcome, observer: &mut impl Observer) {
+        let exit = Slots::new(&self.store, &self.roots[self.roots.len() - signature.slots..]);
+        observer.ended(&self.innermost_call(signature, definitions), &Ending { outcome, exit });
+    }
+
+    #[inline(always)]
+    fn pop(&mut self) {
+        if let Some(frame) = self.frames.pop() {
+            self.roots.truncate(frame.first_root);
+            self.store.truncate(frame.mark);
+        }
+    }
+
+    #[inline(always)]
+    fn innermost_call<'a>(&'a self, signature: &Signature, definitions: &'a Definitions) -> Call<'a> {
+        let nesting = self.frames.len() - 1;
+        let frame = &self.frames[nesting];
+        Call {
+            definitions,
+            scenario: frame.scenario,
+            thread: self.thread,
+            lane: self.index,
+            nesting,
+            method: frame.method,
+            enclosing: nesting.checked_sub(1).map(|outer| self.frames[outer].method),
+            site: frame.site,
+            entry: Slots::new(&self.store, &self.roots[frame.first_root..frame.first_root + signature.slots]),
+        }
+    }
+
+    #[inline(always)]
+    fn push_uncaptured_slots(&mut self, signature: &Signature) {
+        let not_captured = self.store.position();
+        self.store.push_not_captured();
+        self.roots.resize(self.roots.len() + signature.slots, not_captured);
+    }
+
+    #[inline(always)]
+    fn reference(&mut self, tag: u64, definitions: &Definitions, reader: &mut Reader<'_>) -> Result<u32, Corrupt> {
+        let position = self.store.position();
+        ValueDecoder { reader, store: &mut self.store, definitions }.reference(tag, 0)?;
+        Ok(position)
+    }
+}
+
+impl Signature {
+    fn of(method: &crate::Method) -> Signature {
+        let receiver = method.has_receiver().then_some(None);
+        let parameters = method.parameters.iter().map(|parameter| Primitive::from_descriptor(&parameter.descriptor));
+        let types: Vec<Option<Primitive>> = receiver.into_iter().chain(parameters).collect();
+        let captured = || types.iter().copied().enumerate().filter(|_| method.has_values);
+        Signature {
+            primitives: captured().filter_map(|(slot, primitive)| Some((slot, primitive?))).collect(),
+            references: captured().filter(|(_, primitive)| primitive.is_none()).map(|(slot, _)| slot).collect(),
+            slots: types.len(),
+            result: match Primitive::from_descriptor(&method.result) {
+                _ if method.result == "V" => ResultType::Void,
+                _ if !method.has_values => ResultType::NotCaptured,
+                Some(primitive) => ResultType::Primitive(primitive),
+                None => ResultType::Reference,
+            },
+            is_constructor: method.kind == MethodKind::Constructor,
+        }
+    }
+}

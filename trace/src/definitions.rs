@@ -1,0 +1,253 @@
+//! What events refer to by number. Each kind is numbered from 0 in the order of definition, within one JVM.
+
+use std::ops::Index;
+
+use rustc_hash::FxHashMap;
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Definition {
+    Class(WatchedClass),
+    Method(Method),
+    Site(Site),
+    Shape(Shape),
+    /// A scenario's name.
+    Scenario(String),
+}
+
+/// All the definitions of one JVM so far, indexed by id.
+#[derive(Debug, Default)]
+pub struct Definitions {
+    pub(crate) classes: Vec<WatchedClass>,
+    pub(crate) methods: Vec<Method>,
+    pub(crate) sites: Vec<Site>,
+    pub(crate) shapes: Vec<Shape>,
+    pub(crate) scenarios: Vec<String>,
+    /// Method names as numbers, so that matching a site with a call costs one comparison.
+    name_numbers: FxHashMap<String, u32>,
+    method_names: Vec<Option<u32>>,
+    callee_names: Vec<u32>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct WatchedClass {
+    pub name: String,
+    /// `None` for code that only calls components and is called back by them.
+    pub component: Option<String>,
+    /// A hash of the class file as it was loaded.
+    pub hash: u64,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Method {
+    /// The declaring class, dotted.
+    pub class: String,
+    pub name: String,
+    pub descriptor: String,
+    pub kind: MethodKind,
+    /// The component that a call to this method enters. `None` makes the call a callback out of a component.
+    pub component: Option<String>,
+    pub parameters: Vec<Parameter>,
+    /// The result's type, as a field descriptor, or `V`.
+    pub result: String,
+    /// Whether events carry values. If not, every slot reads as not captured.
+    pub has_values: bool,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    /// The line of each return instruction, in code order.
+    pub return_lines: Vec<Option<u32>>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+pub enum MethodKind {
+    #[default]
+    Static,
+    Instance,
+    /// Its receiver is captured only at a normal exit.
+    Constructor,
+    /// A static initialiser. It runs inside whichever call needs the class first, and is no part of that call.
+    Initializer,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Parameter {
+    /// From the class file, or `arg0`, `arg1` and so on. It may change between versions; the position does not.
+    pub name: String,
+    /// A field descriptor, such as `I` or `Ljava/lang/String;`.
+    pub descriptor: String,
+}
+
+/// A call instruction in own or test code.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Site {
+    pub class: String,
+    pub method: String,
+    pub file: Option<String>,
+    pub line: Option<u32>,
+    /// The name of the method that the instruction names.
+    pub callee: String,
+}
+
+/// How the objects of one run-time class are flattened.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Shape {
+    /// Dotted, with `[]` for arrays. Generated classes carry no counter or address.
+    pub class: String,
+    pub owner: Owner,
+    pub layout: Layout,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Owner {
+    Jdk,
+    /// A library named as a component. Which of its classes stands behind a value is its own affair.
+    Library,
+    /// Own and test code.
+    Own,
+    Unwatched,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub enum Layout {
+    /// Sorted by name.
+    Inspectors(Vec<Inspector>),
+    Text,
+    /// Captured as the constant's name.
+    Enum,
+    Boxed(Primitive),
+    PrimitiveArray(Primitive),
+    /// Also arrays of objects, and queues.
+    List,
+    Set,
+    Map,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Inspector {
+    /// As it is written after a dot: `getUnits()` or `units`.
+    pub name: String,
+    /// `Some` if the value travels as a bare number.
+    pub primitive: Option<Primitive>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Primitive {
+    Boolean,
+    Byte,
+    Char,
+    Short,
+    Int,
+    Long,
+    Float,
+    Double,
+}
+
+macro_rules! id {
+    ($name:ident, $table:ident, $target:ty) => {
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+        pub struct $name(pub u32);
+
+        impl $name {
+            pub fn index(self) -> usize {
+                self.0 as usize
+            }
+        }
+
+        impl Index<$name> for Definitions {
+            type Output = $target;
+
+            fn index(&self, id: $name) -> &$target {
+                &self.$table[id.index()]
+            }
+        }
+    };
+}
+
+id!(MethodId, methods, Method);
+id!(SiteId, sites, Site);
+id!(ShapeId, shapes, Shape);
+id!(ScenarioId, scenarios, String);
+
+impl Definitions {
+    pub fn add(&mut self, definition: Definition) {
+        match definition {
+            Definition::Class(class) => self.classes.push(class),
+            Definition::Method(method) => {
+                let name = (!method.is_lambda()).then(|| self.number_of(&method.name));
+                self.method_names.push(name);
+                self.methods.push(method);
+            }
+            Definition::Site(site) => {
+                let name = self.number_of(&site.callee);
+                self.callee_names.push(name);
+                self.sites.push(site);
+            }
+            Definition::Shape(shape) => self.shapes.push(shape),
+            Definition::Scenario(name) => self.scenarios.push(name),
+        }
+    }
+
+    pub fn classes(&self) -> &[WatchedClass] {
+        &self.classes
+    }
+
+    /// The last marked site may have called unwatched code, which then made this call. Names tell the two apart,
+    /// except for a lambda's body, which is called under its interface's name.
+    #[inline]
+    pub(crate) fn is_caller(&self, site: usize, method: MethodId) -> bool {
+        let callee = self.callee_names.get(site);
+        callee.is_some_and(|&callee| self.method_names[method.index()].is_none_or(|name| name == callee))
+    }
+
+    fn number_of(&mut self, name: &str) -> u32 {
+        let next = self.name_numbers.len() as u32;
+        *self.name_numbers.entry(name.to_owned()).or_insert(next)
+    }
+}
+
+impl Method {
+    /// Whether slot 0 of a call is `this`.
+    pub fn has_receiver(&self) -> bool {
+        matches!(self.kind, MethodKind::Instance | MethodKind::Constructor)
+    }
+
+    pub fn is_lambda(&self) -> bool {
+        self.name.contains("lambda$")
+    }
+
+    /// The name of each slot of a call: `this` if there is one, then the parameters.
+    pub fn slot_names(&self) -> impl Iterator<Item = &str> {
+        let receiver = self.has_receiver().then_some("this");
+        receiver.into_iter().chain(self.parameters.iter().map(|parameter| parameter.name.as_str()))
+    }
+}
+
+impl Primitive {
+    pub fn from_descriptor(descriptor: &str) -> Option<Primitive> {
+        Some(match descriptor {
+            "Z" => Primitive::Boolean,
+            "B" => Primitive::Byte,
+            "C" => Primitive::Char,
+            "S" => Primitive::Short,
+            "I" => Primitive::Int,
+            "J" => Primitive::Long,
+            "F" => Primitive::Float,
+            "D" => Primitive::Double,
+            _ => return None,
+        })
+    }
+
+    pub fn java_name(self) -> &'static str {
+        ["boolean", "byte", "char", "short", "int", "long", "float", "double"][self as usize]
+    }
+}
+
+/// A field descriptor as Java source spells it: `[Ljava/lang/String;` is `java.lang.String[]`.
+pub fn java_type(descriptor: &str) -> String {
+    let element = descriptor.trim_start_matches('[');
+    let name = match Primitive::from_descriptor(element) {
+        Some(primitive) => primitive.java_name().to_owned(),
+        None => element.strip_prefix('L').unwrap_or(element).trim_end_matches(';').replace('/', "."),
+    };
+    name + &"[]".repeat(descriptor.len() - element.len())
+}

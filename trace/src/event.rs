@@ -1,0 +1,45 @@
+//! Calls that cross a border, as the analysis sees them.
+
+use crate::{Definitions, MethodId, ScenarioId, SiteId, Slots, Value};
+
+/// Receives each thread's events in order. Threads interleave arbitrarily. Every call that is entered also ends.
+pub trait Observer {
+    fn entered(&mut self, call: &Call<'_>);
+    fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>);
+}
+
+#[derive(Clone, Copy)]
+pub struct Call<'a> {
+    pub definitions: &'a Definitions,
+    pub scenario: ScenarioId,
+    /// The JVM's id of the thread.
+    pub thread: u64,
+    /// A small index for per-thread tables. It is reused once the thread has no open call.
+    pub lane: usize,
+    /// How many recorded calls enclose this one on its thread.
+    pub nesting: usize,
+    pub method: MethodId,
+    /// The innermost recorded call that encloses this one.
+    pub enclosing: Option<MethodId>,
+    /// `None` when unwatched code or a library made the call.
+    pub site: Option<SiteId>,
+    /// The receiver and arguments at entry.
+    pub entry: Slots<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub struct Ending<'a> {
+    pub outcome: Outcome<'a>,
+    /// The same receiver and arguments at exit.
+    pub exit: Slots<'a>,
+}
+
+#[derive(Clone, Copy)]
+pub enum Outcome<'a> {
+    /// `value` is `None` for `void`. `instruction` indexes [`crate::Method::return_lines`].
+    Returned { instruction: u32, value: Option<Value<'a>> },
+    /// The exception is not captured when it came from an unwatched superclass's constructor.
+    Threw(Value<'a>),
+    /// The run ended first.
+    Unfinished,
+}

@@ -1,0 +1,42 @@
+//! What is known about a run as a whole.
+
+use serde::{Deserialize, Serialize};
+
+/// The circumstances of a run. Values that merely echo them are not behaviour.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Run {
+    /// Shared by all the JVMs of one execution of a command.
+    pub id: String,
+    /// The wall clock at the start, in milliseconds since the epoch.
+    pub started_millis: i64,
+    pub working_directory: String,
+    pub temporary_directory: String,
+    pub home_directory: String,
+    pub host_name: String,
+    /// The options that decided what was recorded, as sorted keys and values.
+    pub scope: Vec<(String, String)>,
+}
+
+/// How a scenario ended.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub enum Verdict {
+    Passed,
+    /// Stopped from outside, as servers are. What it did until then was good.
+    Stopped,
+    Failed,
+}
+
+impl Verdict {
+    /// A JVM exits with 128 plus the signal's number after SIGHUP, SIGINT and SIGTERM.
+    pub fn from_exit_status(status: i32) -> Verdict {
+        match status {
+            0 => Verdict::Passed,
+            129 | 130 | 143 => Verdict::Stopped,
+            _ => Verdict::Failed,
+        }
+    }
+
+    pub fn is_good(self) -> bool {
+        self != Verdict::Failed
+    }
+}
