@@ -1,0 +1,19 @@
+//! Models, and the learners and checkers that build and enforce them. The same code runs inside the JVM and on files.
+
+#![forbid(unsafe_code)]
+
+mod checker;
+mod finding;
+mod finding_log;
+pub mod invariants;
+mod learner;
+mod method_key;
+mod model;
+mod model_text;
+
+pub use checker::{Checker, Coverage};
+pub use finding::{Finding, FindingKind, Place, rank};
+pub use learner::Learner;
+pub use method_key::MethodKey;
+pub use model::{MethodModel, Model, Runs};
+pub use model_text::ParseError;

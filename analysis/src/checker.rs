@@ -1,0 +1,78 @@
+//! Checks the events of one JVM against a model.
+
+use std::collections::BTreeSet;
+
+use precedent_trace::{Call, Definitions, Ending, Observer, Run};
+use serde::{Deserialize, Serialize};
+
+use crate::finding_log::{FindingLog, Occurrence};
+use crate::invariants::ValueChecker;
+use crate::learner::{entry_at, is_modelled};
+use crate::{Finding, MethodKey, MethodModel, Model};
+
+pub struct Checker<'model> {
+    model: &'model Model,
+    /// By method id: whether it was looked up, and what was found.
+    methods: Vec<Option<Option<&'model MethodModel>>>,
+    values: ValueChecker,
+    log: FindingLog,
+    position: u64,
+    coverage: Coverage,
+}
+
+/// How much of the model a run exercised. A run that touched none of it proves nothing.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Coverage {
+    pub checked_calls: u64,
+    pub checked_methods: BTreeSet<MethodKey>,
+}
+
+impl<'model> Checker<'model> {
+    pub fn new(model: &'model Model, run: &Run) -> Checker<'model> {
+        Checker {
+            model,
+            methods: Vec::new(),
+            values: ValueChecker::new(run),
+            log: FindingLog::default(),
+            position: 0,
+            coverage: Coverage::default(),
+        }
+    }
+
+    /// Checks the calls that wait in batches, and gives all findings so far in the order of their discovery.
+    pub fn findings(&mut self, definitions: &Definitions) -> &[Finding] {
+        self.values.flush(definitions, &mut self.log);
+        self.log.findings()
+    }
+
+    pub fn coverage(&self) -> &Coverage {
+        &self.coverage
+    }
+}
+
+impl Observer for Checker<'_> {
+    #[inline]
+    fn entered(&mut self, _call: &Call<'_>) {}
+
+    #[inline]
+    fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
+        let occurrence = Occurrence::of(call, self.position);
+        self.position += 1;
+        let known = *entry_at(&mut self.methods, call.method.index()).get_or_insert_with(|| {
+            let method = &call.definitions[call.method];
+            let (key, known) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
+            self.coverage.checked_methods.insert(key.clone());
+            Some(known)
+        });
+        let Some(known) = known else { return };
+        self.coverage.checked_calls += 1;
+        self.values.observe(&known.values, call, ending, occurrence, &mut self.log);
+    }
+}
+
+impl Coverage {
+    pub fn merge(&mut self, other: Coverage) {
+        self.checked_calls += other.checked_calls;
+        self.checked_methods.extend(other.checked_methods);
+    }
+}
