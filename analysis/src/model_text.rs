@@ -55,12 +55,12 @@ impl Model {
             _ if MAGIC.starts_with(text) => return Err(ParseError::CutOff),
             _ => return Err(ParseError::Foreign),
         }
-        if lines.next_back().is_none_or(|(line, _)| line != END) {
+        if text.lines().next_back() != Some(END) {
             return Err(ParseError::CutOff);
         }
         let mut model = Model::default();
         let mut methods = Vec::new();
-        for (text, line) in lines {
+        for (text, line) in lines.filter(|(line, _)| *line != END) {
             let (tag, json) = text.split_once(' ').unwrap_or((text, ""));
             read_line(&mut model, &mut methods, tag, json)
                 .map_err(|cause| ParseError::Damaged { line, cause: cause.to_string() })?;
