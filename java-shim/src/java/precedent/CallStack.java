@@ -1,0 +1,195 @@
+package java.precedent;
+
+import java.util.Arrays;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+
+/**
+ * One thread's open border calls.
+ *
+ * <p>A token tells a method's probes where they stand. For a call that crossed a border it is the depth with that
+ * call counted. Otherwise it is minus twice the depth, less one for a constructor that a recorded one delegated to.
+ */
+final class CallStack extends EventWriter {
+    // A frame's words.
+    private static final int OUTER_COMPONENT = 0;
+    private static final int OUTER_SITE = 1;
+    private static final int METHOD = 2;
+    private static final int FIRST_REFERENCE = 3;
+    private static final int IS_DELEGATE = 4;
+    private static final int FRAME = 5;
+
+    /** The next constructor to be entered is the {@code super()} or {@code this()} of a recorded one. */
+    boolean delegating;
+
+    /** 0 outside all components. */
+    private int component;
+
+    private int depth;
+    /** The last marked site, plus one. */
+    private int site;
+
+    private int[] frames = new int[2 * FRAME];
+    private boolean stagingDelegate;
+    private long[] primitives = new long[4];
+    private int primitiveCount;
+
+    /** The open calls' receivers and arguments, kept to be flattened again at exit; then the staged ones. */
+    private Object[] references = new Object[4];
+
+    private int openReferences;
+    private int referenceCount;
+
+    CallStack(long thread) {
+        super(thread);
+    }
+
+    static boolean isDelegate(int token) {
+        return (token & 1) != 0;
+    }
+
+    @ForceInline
+    int insideToken(boolean isDelegate) {
+        return -(depth << 1 | (isDelegate ? 1 : 0));
+    }
+
+    @ForceInline
+    int enter(int target, boolean isDelegate) {
+        if (target == component || muted) {
+            return insideToken(isDelegate && !muted);
+        }
+        stagingDelegate = isDelegate;
+        primitiveCount = 0;
+        referenceCount = openReferences;
+        return depth + 1;
+    }
+
+    @ForceInline
+    void stage(long primitive) {
+        if (primitiveCount < primitives.length || grow()) {
+            primitives[primitiveCount++] = primitive;
+        }
+    }
+
+    @ForceInline
+    void stage(Object reference) {
+        if (referenceCount < references.length || grow()) {
+            references[referenceCount++] = reference;
+        }
+    }
+
+    /** A {@code StackOverflowError} here leaves nothing behind: to the application, the call never began. */
+    @DontInline
+    void push(int method) {
+        int frame = depth * FRAME;
+        if (muted || (frame == frames.length && !grow())) {
+            return;
+        }
+        long plan = Plan.of(method);
+        int target = Plan.component(plan);
+        writeEntry(method, plan, site, primitives, primitiveCount, references, openReferences, referenceCount);
+        int[] words = frames;
+        words[frame + OUTER_COMPONENT] = component;
+        words[frame + OUTER_SITE] = site;
+        words[frame + METHOD] = method;
+        words[frame + FIRST_REFERENCE] = openReferences;
+        words[frame + IS_DELEGATE] = stagingDelegate ? 1 : 0;
+        component = target;
+        site = 0;
+        openReferences = referenceCount;
+        depth++;
+    }
+
+    @ForceInline
+    void mark(int token, int callSite) {
+        int own = depthOf(token);
+        if (depth > own) {
+            abandonAbove(own);
+        }
+        site = callSite + 1;
+    }
+
+    @ForceInline
+    void constructed(Object receiver, int token) {
+        delegating = false;
+        if (token > 0 && token <= depth) {
+            references[frames[(token - 1) * FRAME + FIRST_REFERENCE]] = receiver;
+        }
+    }
+
+    @DontInline
+    void returned(int token, int instruction, int resultKind, long primitive, Object reference) {
+        if (depth > token) {
+            abandonAbove(token);
+        }
+        if (depth == token) {
+            pop(instruction << 2 | Wire.RETURNED, resultKind, primitive, reference);
+        }
+    }
+
+    @DontInline
+    void threw(int token, Throwable exception) {
+        int own = depthOf(token);
+        abandonAbove(own);
+        boolean endsInnermost = depth == own;
+        while (endsInnermost && depth > 0) {
+            endsInnermost = frames[(depth - 1) * FRAME + IS_DELEGATE] != 0;
+            pop(Wire.THREW, Wire.REFERENCE_RESULT, 0, exception);
+        }
+    }
+
+    private static int depthOf(int token) {
+        return token > 0 ? token : -token >> 1;
+    }
+
+    /** Ends calls whose exit probe never ran: an unwatched {@code super()} threw, or the stack overflowed. */
+    @DontInline
+    private void abandonAbove(int own) {
+        delegating = false;
+        while (depth > own) {
+            pop(Wire.ABANDONED, Wire.NO_RESULT, 0, null);
+        }
+    }
+
+    @ForceInline
+    private void pop(int header, int resultKind, long primitive, Object reference) {
+        int[] words = frames;
+        int frame = (depth - 1) * FRAME;
+        int first = words[frame + FIRST_REFERENCE];
+        try {
+            long plan = Plan.of(words[frame + METHOD]);
+            writeExit(header, plan, resultKind, primitive, reference, references, first, openReferences);
+        } catch (StackOverflowError overflow) {
+            // The method's work is done, so the application must still get its outcome.
+            unwrittenExits++;
+        }
+        // A reference left here would keep an object, and perhaps its class loader, alive.
+        for (int i = first; i < openReferences; i++) {
+            references[i] = null;
+        }
+        openReferences = first;
+        component = words[frame + OUTER_COMPONENT];
+        site = words[frame + OUTER_SITE];
+        depth--;
+    }
+
+    @DontInline
+    private boolean grow() {
+        try {
+            if (primitiveCount == primitives.length) {
+                primitives = Arrays.copyOf(primitives, 2 * primitives.length);
+            }
+            if (referenceCount == references.length) {
+                references = Arrays.copyOf(references, 2 * references.length);
+            }
+            if (depth * FRAME == frames.length) {
+                frames = Arrays.copyOf(frames, 2 * frames.length);
+            }
+            return true;
+        } catch (OutOfMemoryError full) {
+            muted = true;
+            Native.outOfMemory();
+            return false;
+        }
+    }
+}

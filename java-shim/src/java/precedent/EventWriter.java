@@ -1,0 +1,135 @@
+package java.precedent;
+
+import static java.precedent.Memory.UNSAFE;
+
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
+
+/**
+ * Writes one thread's events into a slot leased from the agent's buffer.
+ *
+ * <p>The slot's first word says who holds it and where its whole events end. The agent takes a slot back whenever it
+ * likes, except while the word's lowest bit is set. So a thread sets that bit, writes an event, and publishes it with
+ * the store that clears the bit.
+ */
+class EventWriter {
+    private static final long WRITING = 1;
+    private static final long END_MASK = (1L << 24) - 4;
+    private static final long LAST_START = Native.constant(Native.SLOT_BYTES) - Flattener.MAX_EVENT_BYTES;
+    private static final int MAX_UNWRITTEN_EXITS = 1024;
+
+    final long thread;
+
+    /** The thread records nothing: it is inside the shim, or the agent has stopped. */
+    boolean muted;
+
+    /** Calls that ended when there was too little stack to say so. */
+    int unwrittenExits;
+
+    private long slot;
+    private long state;
+    /** Only a thread that is writing needs one, so it comes with the slot. */
+    private Flattener flattener;
+
+    EventWriter(long thread) {
+        this.thread = thread;
+    }
+
+    @ForceInline
+    final void writeEntry(
+            int method, long plan, int site, long[] primitives, int count, Object[] references, int from, int to) {
+        long at = begin();
+        if (at == 0) {
+            return;
+        }
+        try {
+            at = Wire.number(at, (long) method << 2 | Wire.ENTERED);
+            at = Wire.number(at, site);
+            if (Plan.hasValues(plan)) {
+                for (int i = 0; i < count; i++) {
+                    at = Wire.signed(at, primitives[i]);
+                }
+                if (from < to) {
+                    muted = true;
+                    at = flattener.entry(at, plan, references, from, to);
+                }
+            }
+            advance(at);
+        } finally {
+            muted = false;
+            UNSAFE.putLongRelease(null, slot, state);
+        }
+    }
+
+    @ForceInline
+    final void writeExit(
+            int header, long plan, int resultKind, long primitive, Object result, Object[] references, int from, int to) {
+        long at = begin();
+        if (at == 0) {
+            return;
+        }
+        try {
+            at = Wire.number(at, header);
+            boolean hasValues = Plan.hasValues(plan);
+            if (hasValues && resultKind == Wire.PRIMITIVE_RESULT) {
+                at = Wire.signed(at, primitive);
+            }
+            // Even without values, an exception's class is recorded.
+            boolean hasResult = resultKind == Wire.REFERENCE_RESULT && (hasValues || header == Wire.THREW);
+            int end = hasValues && header != Wire.ABANDONED ? to : from;
+            if (hasResult || from < end) {
+                muted = true;
+                at = flattener.exit(at, plan, hasResult, result, references, from, end);
+            }
+            advance(at);
+        } finally {
+            muted = false;
+            UNSAFE.putLongRelease(null, slot, state);
+        }
+    }
+
+    @ForceInline
+    private void advance(long at) {
+        state = state & ~END_MASK | (at - slot) << 2;
+    }
+
+    /** Returns the address at which to write, or 0 if nothing is recorded any more. */
+    @ForceInline
+    private long begin() {
+        long end = (state & END_MASK) >>> 2;
+        boolean isReady = slot != 0 && end <= LAST_START && unwrittenExits == 0;
+        return isReady && UNSAFE.compareAndSetLong(null, slot, state, state | WRITING) ? slot + end : beginAnew();
+    }
+
+    @DontInline
+    private long beginAnew() {
+        while (!muted) {
+            long leased = Native.lease(thread);
+            if (leased == 0) {
+                break;
+            }
+            slot = leased;
+            state = UNSAFE.getLong(leased) & ~WRITING;
+            try {
+                flattener = Flattener.ofSlot(leased);
+                long at = leased + ((state & END_MASK) >>> 2);
+                int exits = Math.min(unwrittenExits, MAX_UNWRITTEN_EXITS);
+                for (int i = 0; i < exits; i++) {
+                    at = Wire.number(at, Wire.ABANDONED);
+                }
+                advance(at);
+                unwrittenExits -= exits;
+                if (unwrittenExits == 0) {
+                    return at;
+                }
+            } catch (OutOfMemoryError full) {
+                muted = true;
+                Native.outOfMemory();
+            }
+            UNSAFE.putLongRelease(null, slot, state);
+        }
+        muted = true;
+        slot = 0;
+        return 0;
+    }
+}

@@ -1,0 +1,95 @@
+package java.precedent;
+
+import java.lang.ref.WeakReference;
+import jdk.internal.vm.annotation.DontInline;
+
+/** Numbers objects without keeping them alive. When the table is full, new objects go unnumbered until some die. */
+final class Identities {
+    private static final long TURN = Native.fieldOffset(Entry.class, "turn");
+
+    /** An entry takes about 50 bytes, so the table stays under 0.5% of the application's heap. */
+    private static final long MAX_ENTRIES = Math.min(1 << 18, Runtime.getRuntime().maxMemory() / 10_000);
+
+    private static volatile Entry[] table = new Entry[256];
+    private static int count;
+    private static int askedSinceSweep;
+    private static long lastId;
+
+    private Identities() {}
+
+    /** Writes the object's id and turn, if it has or can get them. */
+    static long write(long at, Object object) {
+        int hash = System.identityHashCode(object);
+        Entry entry = find(object, hash);
+        if (entry == null && (entry = add(object, hash)) == null) {
+            return at;
+        }
+        at = Wire.number(Wire.number(at, Wire.IDENTIFIED), entry.id);
+        return Wire.number(at, Memory.UNSAFE.getAndAddInt(entry, TURN, 1) & 0xffffffffL);
+    }
+
+    /** Without the lock it may miss an entry that a sweep is moving, and {@link #add} then looks again. */
+    private static Entry find(Object object, int hash) {
+        Entry[] entries = table;
+        Entry entry = entries[hash & (entries.length - 1)];
+        while (entry != null && (entry.hash != hash || entry.get() != object)) {
+            entry = entry.next;
+        }
+        return entry;
+    }
+
+    @DontInline
+    private static synchronized Entry add(Object object, int hash) {
+        Entry entry = find(object, hash);
+        if (entry != null) {
+            return entry;
+        }
+        if (++askedSinceSweep >= table.length) {
+            sweep();
+        }
+        if (count < MAX_ENTRIES) {
+            entry = new Entry(object, hash, ++lastId);
+            link(table, entry);
+            count++;
+        }
+        return entry;
+    }
+
+    private static void sweep() {
+        Entry[] entries = table;
+        boolean isCrowded = 2 * count > entries.length && entries.length < MAX_ENTRIES;
+        Entry[] swept = new Entry[isCrowded ? 2 * entries.length : entries.length];
+        count = 0;
+        for (Entry entry : entries) {
+            while (entry != null) {
+                Entry next = entry.next;
+                if (entry.get() != null) {
+                    link(swept, entry);
+                    count++;
+                }
+                entry = next;
+            }
+        }
+        askedSinceSweep = 0;
+        table = swept;
+    }
+
+    private static void link(Entry[] entries, Entry entry) {
+        int bucket = entry.hash & (entries.length - 1);
+        entry.next = entries[bucket];
+        entries[bucket] = entry;
+    }
+
+    static final class Entry extends WeakReference<Object> {
+        final int hash;
+        final long id;
+        int turn;
+        Entry next;
+
+        Entry(Object object, int hash, long id) {
+            super(object);
+            this.hash = hash;
+            this.id = id;
+        }
+    }
+}

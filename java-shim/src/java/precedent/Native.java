@@ -1,0 +1,30 @@
+package java.precedent;
+
+/** The agent's side of the shim. None of it is called per event. */
+final class Native {
+    // Names for constant().
+    static final int PLANS = 0;
+    static final int BUFFER = 1;
+    static final int SLOT_BYTES = 2;
+    static final int SLOTS = 3;
+    static final int BYTE_ARRAY_BASE = 4;
+
+    private Native() {}
+
+    static native long constant(int name);
+
+    /** -1 if the class declares no such instance field. */
+    static native long fieldOffset(Class<?> type, String name);
+
+    /** The words of the class's {@link Shape}, or null if the agent has stopped. */
+    static native long[] describe(Class<?> type);
+
+    /**
+     * Hands in the thread's slot and returns the address of an empty one, marked as being written. It waits for the
+     * analysis if none is free, and returns 0 if the agent has stopped.
+     */
+    static native long lease(long thread);
+
+    /** Makes the agent give up, since an event was lost. */
+    static native void outOfMemory();
+}

@@ -1,0 +1,31 @@
+package java.precedent;
+
+import jdk.internal.vm.annotation.ForceInline;
+
+/** What to record for a method: one word in a table that the agent fills before the method's class is defined. */
+final class Plan {
+    private static final long TABLE = Native.constant(Native.PLANS);
+
+    private Plan() {}
+
+    @ForceInline
+    static long of(int method) {
+        return Memory.UNSAFE.getLong(TABLE + 8L * method);
+    }
+
+    static int depth(long plan) {
+        return (int) plan & 31;
+    }
+
+    static boolean hasValues(long plan) {
+        return (plan & 32) != 0;
+    }
+
+    static boolean hasCollections(long plan) {
+        return (plan & 64) != 0;
+    }
+
+    static int component(long plan) {
+        return (int) plan >>> 8;
+    }
+}

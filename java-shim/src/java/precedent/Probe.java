@@ -1,0 +1,119 @@
+package java.precedent;
+
+import jdk.internal.vm.annotation.ForceInline;
+
+/**
+ * What rewritten classes call. It is the only class of the shim that their loaders ever see.
+ *
+ * <p>A probed method keeps its thread's {@link CallStack} and a token in two locals. A positive token means that the
+ * call crossed a border. Everything here is small enough to inline; the work for a recorded call is out of line.
+ */
+public final class Probe {
+    private Probe() {}
+
+    @ForceInline
+    public static Object thread() {
+        return Threads.current();
+    }
+
+    @ForceInline
+    public static int enter(Object thread, int component) {
+        return ((CallStack) thread).enter(component, false);
+    }
+
+    @ForceInline
+    public static int enterConstructor(Object thread, int component) {
+        CallStack stack = (CallStack) thread;
+        boolean isDelegate = stack.delegating;
+        stack.delegating = false;
+        return stack.enter(component, isDelegate);
+    }
+
+    /** The token of a method that only marks call sites. */
+    @ForceInline
+    public static int position(Object thread) {
+        return ((CallStack) thread).insideToken(false);
+    }
+
+    public static void value(Object thread, int value) {
+        ((CallStack) thread).stage(value);
+    }
+
+    public static void value(Object thread, long value) {
+        ((CallStack) thread).stage(value);
+    }
+
+    public static void value(Object thread, float value) {
+        ((CallStack) thread).stage(Float.floatToRawIntBits(value));
+    }
+
+    public static void value(Object thread, double value) {
+        ((CallStack) thread).stage(Double.doubleToRawLongBits(value));
+    }
+
+    public static void value(Object thread, Object value) {
+        ((CallStack) thread).stage(value);
+    }
+
+    public static void entered(Object thread, int method) {
+        ((CallStack) thread).push(method);
+    }
+
+    @ForceInline
+    public static void calling(Object thread, int token, int site) {
+        ((CallStack) thread).mark(token, site);
+    }
+
+    /** No handler may cover {@code super()} or {@code this()}, so the constructor called there reports for both. */
+    @ForceInline
+    public static void delegating(Object thread, int token) {
+        ((CallStack) thread).delegating = token > 0 || CallStack.isDelegate(token);
+    }
+
+    @ForceInline
+    public static void constructed(Object receiver, Object thread, int token) {
+        ((CallStack) thread).constructed(receiver, token);
+    }
+
+    @ForceInline
+    public static void returned(Object thread, int token, int instruction) {
+        if (token > 0) {
+            ((CallStack) thread).returned(token, instruction, Wire.NO_RESULT, 0, null);
+        }
+    }
+
+    @ForceInline
+    public static void returned(int result, Object thread, int token, int instruction) {
+        returned((long) result, thread, token, instruction);
+    }
+
+    @ForceInline
+    public static void returned(float result, Object thread, int token, int instruction) {
+        returned((long) Float.floatToRawIntBits(result), thread, token, instruction);
+    }
+
+    @ForceInline
+    public static void returned(double result, Object thread, int token, int instruction) {
+        returned(Double.doubleToRawLongBits(result), thread, token, instruction);
+    }
+
+    @ForceInline
+    public static void returned(long result, Object thread, int token, int instruction) {
+        if (token > 0) {
+            ((CallStack) thread).returned(token, instruction, Wire.PRIMITIVE_RESULT, result, null);
+        }
+    }
+
+    @ForceInline
+    public static void returned(Object result, Object thread, int token, int instruction) {
+        if (token > 0) {
+            ((CallStack) thread).returned(token, instruction, Wire.REFERENCE_RESULT, 0, result);
+        }
+    }
+
+    public static void threw(Throwable exception, Object thread, int token) {
+        if (token > 0 || CallStack.isDelegate(token)) {
+            ((CallStack) thread).threw(token, exception);
+        }
+    }
+}
