@@ -8,16 +8,24 @@ use serde::{Deserialize, Serialize};
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::invariants::ValueChecker;
 use crate::learner::{entry_at, is_modelled};
+use crate::order::{CallSequences, OrderChecker};
 use crate::{Finding, MethodKey, MethodModel, Model};
 
 pub struct Checker<'model> {
     model: &'model Model,
     /// By method id: whether it was looked up, and what was found.
-    methods: Vec<Option<Option<&'model MethodModel>>>,
+    methods: Vec<Option<Option<Box<KnownMethod<'model>>>>>,
+    sequences: CallSequences,
+    sequence: Vec<u32>,
     values: ValueChecker,
     log: FindingLog,
     position: u64,
     coverage: Coverage,
+}
+
+struct KnownMethod<'model> {
+    model: &'model MethodModel,
+    order: Option<OrderChecker<'model>>,
 }
 
 /// How much of the model a run exercised. A run that touched none of it proves nothing.
@@ -32,6 +40,8 @@ impl<'model> Checker<'model> {
         Checker {
             model,
             methods: Vec::new(),
+            sequences: CallSequences::default(),
+            sequence: Vec::new(),
             values: ValueChecker::new(run),
             log: FindingLog::default(),
             position: 0,
@@ -52,21 +62,27 @@ impl<'model> Checker<'model> {
 
 impl Observer for Checker<'_> {
     #[inline]
-    fn entered(&mut self, _call: &Call<'_>) {}
+    fn entered(&mut self, call: &Call<'_>) {
+        self.sequences.entered(call);
+    }
 
     #[inline]
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
         let occurrence = Occurrence::of(call, self.position);
         self.position += 1;
-        let known = *entry_at(&mut self.methods, call.method.index()).get_or_insert_with(|| {
+        let has_sequence = self.sequences.ended(call, ending.outcome, &mut self.sequence);
+        let known = entry_at(&mut self.methods, call.method.index()).get_or_insert_with(|| {
             let method = &call.definitions[call.method];
-            let (key, known) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
+            let (key, model) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
             self.coverage.checked_methods.insert(key.clone());
-            Some(known)
+            Some(Box::new(KnownMethod { model, order: OrderChecker::new(&model.order, &mut self.sequences) }))
         });
         let Some(known) = known else { return };
         self.coverage.checked_calls += 1;
-        self.values.observe(&known.values, call, ending, occurrence, &mut self.log);
+        self.values.observe(&known.model.values, call, ending, occurrence, &mut self.log);
+        if has_sequence && let Some(order) = &mut known.order {
+            order.observe(&self.sequence, &self.sequences, call.definitions, occurrence, &mut self.log);
+        }
     }
 }
 

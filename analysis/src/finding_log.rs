@@ -81,7 +81,7 @@ fn new_finding(
     let identity = format!("{key}{} {} {subject}", key.descriptor, serde_json::json!(kind));
     let place = occurrence.site.map(|site| &definitions[site]).map(|site| Place {
         caller: Some(format!("{}.{}", site.class, site.method)),
-        file: site.file.clone(),
+        file: site.file.as_deref().map(str::to_owned),
         line: site.line,
     });
     Finding {

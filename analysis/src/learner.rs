@@ -3,24 +3,36 @@
 use precedent_trace::{Call, Definitions, Ending, Method, MethodId, MethodKind, Observer, Run, ScenarioId, Verdict};
 
 use crate::invariants::ValueLearner;
+use crate::order::{CallSequences, OrderLearner};
 use crate::{MethodModel, Model, Runs};
 
 pub struct Learner {
     run: Run,
     deltas: Vec<Option<Delta>>,
+    sequences: CallSequences,
+    sequence: Vec<u32>,
+    /// By method id.
+    was_called: Vec<bool>,
     model: Model,
 }
 
 struct Delta {
     /// By method id.
-    calls: Vec<u64>,
+    methods: Vec<Option<Box<MethodDelta>>>,
     values: ValueLearner,
+}
+
+#[derive(Default)]
+struct MethodDelta {
+    calls: u64,
+    order: OrderLearner,
 }
 
 impl Learner {
     pub fn new(run: Run) -> Learner {
         let model = Model { scope: run.scope.clone(), runs: 1, ..Model::default() };
-        Learner { run, deltas: Vec::new(), model }
+        let sequences = CallSequences::default();
+        Learner { run, deltas: Vec::new(), sequences, sequence: Vec::new(), was_called: Vec::new(), model }
     }
 
     /// Scenarios that are still open share the fate of the JVM.
@@ -34,12 +46,13 @@ impl Learner {
     fn end_scenario(&mut self, definitions: &Definitions, scenario: ScenarioId, verdict: Verdict) {
         let Some(mut delta) = self.deltas[scenario.index()].take().filter(|_| verdict.is_good()) else { return };
         self.model.scenarios.insert(definitions[scenario].clone());
-        for (index, &calls) in delta.calls.iter().enumerate().filter(|(_, calls)| **calls > 0) {
-            let id = MethodId(index as u32);
+        for (id, method) in (0..).map(MethodId).zip(delta.methods) {
+            let Some(method) = method else { continue };
             let method = MethodModel {
                 slot_names: definitions[id].slot_names().map(str::to_owned).collect(),
-                calls,
+                calls: method.calls,
                 values: delta.values.take(definitions, id),
+                order: method.order.finish(&self.sequences),
             };
             self.model.add_method((&definitions[id]).into(), method, Runs::Same);
         }
@@ -48,16 +61,25 @@ impl Learner {
 
 impl Observer for Learner {
     #[inline]
-    fn entered(&mut self, _call: &Call<'_>) {}
+    fn entered(&mut self, call: &Call<'_>) {
+        self.sequences.entered(call);
+    }
 
     #[inline]
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
+        let has_sequence = self.sequences.ended(call, ending.outcome, &mut self.sequence);
         if !is_modelled(&call.definitions[call.method]) {
             return;
         }
         let delta = entry_at(&mut self.deltas, call.scenario.index())
-            .get_or_insert_with(|| Delta { calls: Vec::new(), values: ValueLearner::new(&self.run) });
-        *entry_at(&mut delta.calls, call.method.index()) += 1;
+            .get_or_insert_with(|| Delta { methods: Vec::new(), values: ValueLearner::new(&self.run) });
+        let method = entry_at(&mut delta.methods, call.method.index()).get_or_insert_default();
+        method.calls += 1;
+        if has_sequence {
+            let is_first_call =
+                method.calls == 1 && !std::mem::replace(entry_at(&mut self.was_called, call.method.index()), true);
+            method.order.observe(&self.sequence, is_first_call);
+        }
         delta.values.observe(call, ending);
     }
 }

@@ -10,6 +10,7 @@ mod learner;
 mod method_key;
 mod model;
 mod model_text;
+pub mod order;
 
 pub use checker::{Checker, Coverage};
 pub use finding::{Finding, FindingKind, Place, rank};

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use crate::MethodKey;
 use crate::invariants::ValueModel;
+use crate::order::OrderModel;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
@@ -20,6 +21,7 @@ pub struct MethodModel {
     pub slot_names: Vec<String>,
     pub calls: u64,
     pub values: ValueModel,
+    pub order: OrderModel,
 }
 
 /// Whether two models that are merged saw the same run. A concrete value is trusted only once two runs showed it.
@@ -73,5 +75,6 @@ impl MethodModel {
         }
         self.calls += other.calls;
         self.values.merge(other.values, runs);
+        self.order.merge(other.order);
     }
 }

@@ -39,6 +39,7 @@ impl Model {
             lines.push("slots", &method.slot_names);
             lines.push("calls", &method.calls);
             method.values.write(&mut lines);
+            method.order.write(&mut lines);
         }
         lines.text.extend(END.bytes().chain(*b"\n"));
         lines.text
@@ -100,6 +101,7 @@ fn read_line(
         }
         ("slots", Some((_, method))) => method.slot_names = from_str(json)?,
         ("calls", Some((_, method))) => method.calls = from_str(json)?,
+        ("order", Some((_, method))) => method.order.read(json)?,
         (_, Some((_, method))) => method.values.read(tag, json)?,
         (_, None) => return Err(invalid(format_args!("unknown entry {tag:?}"))),
     }

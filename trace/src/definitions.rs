@@ -1,6 +1,7 @@
 //! What events refer to by number. Each kind is numbered from 0 in the order of definition, within one JVM.
 
 use std::ops::Index;
+use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
@@ -77,19 +78,19 @@ pub struct Parameter {
     pub descriptor: String,
 }
 
-/// A call instruction in own or test code.
+/// A call instruction in own or test code. There are very many, so they share their strings.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Site {
-    pub class: String,
-    pub method: String,
-    pub file: Option<String>,
+    pub class: Arc<str>,
+    pub method: Arc<str>,
+    pub file: Option<Arc<str>>,
     pub line: Option<u32>,
     /// The name of the method that the instruction names.
-    pub callee: String,
+    pub callee: Arc<str>,
 }
 
 /// How the objects of one run-time class are flattened.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Shape {
     /// Dotted, with `[]` for arrays. Generated classes carry no counter or address.
     pub class: String,
@@ -97,7 +98,7 @@ pub struct Shape {
     pub layout: Layout,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Owner {
     Jdk,
     /// A library named as a component. Which of its classes stands behind a value is its own affair.
@@ -107,7 +108,7 @@ pub enum Owner {
     Unwatched,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Layout {
     /// Sorted by name.
     Inspectors(Vec<Inspector>),
@@ -122,7 +123,7 @@ pub enum Layout {
     Map,
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Inspector {
     /// As it is written after a dot: `getUnits()` or `units`.
     pub name: String,
@@ -130,7 +131,7 @@ pub struct Inspector {
     pub primitive: Option<Primitive>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub enum Primitive {
     Boolean,
     Byte,
@@ -201,7 +202,10 @@ impl Definitions {
 
     fn number_of(&mut self, name: &str) -> u32 {
         let next = self.name_numbers.len() as u32;
-        *self.name_numbers.entry(name.to_owned()).or_insert(next)
+        self.name_numbers
+            .get(name)
+            .copied()
+            .unwrap_or_else(|| *self.name_numbers.entry(name.to_owned()).or_insert(next))
     }
 }
 

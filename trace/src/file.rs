@@ -27,7 +27,7 @@ pub enum Block<'a> {
         #[serde(serialize_with = "as_bytes")]
         events: &'a [u8],
     },
-    /// Last, if the JVM was able to say goodbye.
+    /// Last, unless the JVM was killed. A second one overrules the first, when the command around the JVM failed.
     End(Verdict),
 }
 
@@ -58,7 +58,12 @@ pub struct Reader<R> {
 impl<W: Write> Writer<W> {
     pub fn new(mut output: W) -> io::Result<Writer<W>> {
         output.write_all(format!("{MAGIC}{VERSION}\n").as_bytes())?;
-        Ok(Writer { output, block: Vec::new() })
+        Ok(Writer::resume(output))
+    }
+
+    /// Appends to a trace that has its version line.
+    pub fn resume(output: W) -> Writer<W> {
+        Writer { output, block: Vec::new() }
     }
 
     /// One write per block, so that the process's death loses nothing that was handed over.
