@@ -1,0 +1,29 @@
+//! Class bytes in, class bytes and facts out.
+//!
+//! - `classfile` reads classes without copying them.
+//! - `edit` inserts code into a method and relocates all that refers to an offset. It knows nothing of probes.
+//! - `probes` decides what code goes where.
+//! - `agent_probes` and `getter` read code that agents may have rewritten.
+//!
+//! No class is ever loaded, no member is added, and malformed bytes give an error, never a panic.
+//! "JVMS" is the Java Virtual Machine Specification.
+
+#![forbid(unsafe_code)]
+
+mod agent_probes;
+mod classfile;
+mod edit;
+mod error;
+mod getter;
+mod probes;
+
+pub use classfile::class::Class;
+pub use classfile::method::Method;
+pub use classfile::pool::Pool;
+pub use classfile::{access, descriptor};
+pub use error::{Malformed, SkipReason};
+pub use getter::{FieldRef, plain_getter};
+pub use probes::abi::PROBE_CLASS;
+pub use probes::facts::MethodFacts;
+pub use probes::policy::{Border, Invocation, InvokeKind, Policy};
+pub use probes::{Rewritten, Skipped, insert_probes};

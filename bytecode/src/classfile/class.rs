@@ -1,0 +1,114 @@
+//! The outline of a class file (JVMS 4.1).
+
+use std::borrow::Cow;
+use std::sync::OnceLock;
+
+use rustc_hash::FxHashSet;
+
+use super::method::Method;
+use super::pool::{Pool, text};
+use super::reader::Reader;
+use crate::{Malformed, PROBE_CLASS};
+
+/// A parsed class. The code of its methods is decoded only when it is needed.
+pub struct Class<'a> {
+    pub(crate) bytes: &'a [u8],
+    pub(crate) pool: Pool<'a>,
+    pub(crate) name: &'a [u8],
+    major_version: u16,
+    methods: Vec<Method<'a>>,
+    source_file: Option<&'a [u8]>,
+    has_nestmates: bool,
+    method_handle_targets: OnceLock<FxHashSet<NameAndDescriptor<'a>>>,
+}
+
+/// Where the constant pool's count is, after the magic number and the version.
+pub(crate) const POOL_COUNT_POSITION: usize = 8;
+
+impl<'a> Class<'a> {
+    pub fn parse(bytes: &'a [u8]) -> Result<Self, Malformed> {
+        let mut reader = Reader::new(bytes);
+        if reader.u32()? != 0xCAFE_BABE {
+            return Err(Malformed("the magic number is wrong"));
+        }
+        let _minor_version = reader.u16()?;
+        let major_version = reader.u16()?;
+        let pool = Pool::parse(reader.u16()?, reader.rest())?;
+        reader.take(pool.bytes().len())?;
+
+        let _access = reader.u16()?;
+        let name = pool.class_name(reader.u16()?)?;
+        let _superclass = reader.u16()?;
+        reader.table(|interface| interface.u16().map(drop))?;
+        reader.table(skip_field)?;
+        let methods = reader.table(|method| Method::parse(method, &pool, bytes.len()))?;
+
+        let mut source_file = None;
+        let mut has_nestmates = false;
+        for _ in 0..reader.u16()? {
+            let attribute = reader.attribute()?;
+            match pool.utf8(attribute.name_index)? {
+                b"SourceFile" => source_file = Some(pool.utf8(Reader::new(attribute.body).u16()?)?),
+                b"NestHost" | b"NestMembers" => has_nestmates = true,
+                _ => {}
+            }
+        }
+        reader.finish()?;
+        let method_handle_targets = OnceLock::new();
+        Ok(Class { bytes, pool, name, major_version, methods, source_file, has_nestmates, method_handle_targets })
+    }
+
+    /// The name in internal form, such as `java/util/Map$Entry`.
+    pub fn name(&self) -> Cow<'a, str> {
+        text(self.name)
+    }
+
+    pub fn source_file(&self) -> Option<Cow<'a, str>> {
+        self.source_file.map(text)
+    }
+
+    /// Whether the constant pool already names the probe class.
+    pub fn is_probed(&self) -> bool {
+        self.pool.class_names().any(|name| name == PROBE_CLASS.as_bytes())
+    }
+
+    /// Whether other classes may call this one's private methods (JVMS 5.4.4).
+    pub fn has_nestmates(&self) -> bool {
+        self.has_nestmates
+    }
+
+    /// Every class constant, this class included. An array class appears as its descriptor.
+    pub fn referenced_classes(&self) -> impl Iterator<Item = Cow<'a, str>> {
+        self.pool.class_names().map(text)
+    }
+
+    pub fn methods(&self) -> &[Method<'a>] {
+        &self.methods
+    }
+
+    /// Whether a method handle constant of this class names the method, as a lambda or a method reference does.
+    pub fn is_method_handle_target(&self, method: &Method) -> bool {
+        let targets = self.method_handle_targets.get_or_init(|| {
+            let own = self.pool.method_handle_targets().filter(|target| target.class == self.name);
+            own.map(|target| (target.name, target.descriptor)).collect()
+        });
+        targets.contains(&(method.name, method.descriptor))
+    }
+
+    /// Classes older than Java 6 are verified by type inference, which ignores frames (JVMS 4.10).
+    pub(crate) fn uses_frames(&self) -> bool {
+        self.major_version >= 50
+    }
+
+    /// Whether the method starts with an uninitialised `this` (JVMS 4.10.1.6).
+    pub(crate) fn starts_uninitialized(&self, method: &Method) -> bool {
+        method.is_constructor() && self.name != b"java/lang/Object"
+    }
+}
+
+type NameAndDescriptor<'a> = (&'a [u8], &'a [u8]);
+
+fn skip_field(reader: &mut Reader) -> Result<(), Malformed> {
+    let _access_name_and_descriptor = reader.take(6)?;
+    reader.table(|attribute| attribute.attribute().map(drop)).map(drop)
+}

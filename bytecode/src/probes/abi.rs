@@ -1,0 +1,52 @@
+//! The static methods that probes call. In their descriptors, the `Object` is the thread's state, and the `int` after
+//! it is the token that the prologue was given.
+
+use crate::classfile::instruction::Kind;
+
+/// The class that holds every probe method, in internal form.
+pub const PROBE_CLASS: &str = "java/precedent/Probe";
+
+#[derive(Clone, Copy)]
+pub struct ProbeMethod {
+    pub name: &'static str,
+    pub descriptor: &'static str,
+    /// Different for each, and below [`PROBE_METHOD_COUNT`].
+    pub number: usize,
+}
+
+pub const PROBE_METHOD_COUNT: usize = 20;
+
+pub const THREAD: ProbeMethod = method(0, "thread", "()Ljava/lang/Object;");
+pub const POSITION: ProbeMethod = method(1, "position", "(Ljava/lang/Object;)I");
+pub const ENTER: ProbeMethod = method(2, "enter", "(Ljava/lang/Object;I)I");
+pub const ENTER_CONSTRUCTOR: ProbeMethod = method(3, "enterConstructor", "(Ljava/lang/Object;I)I");
+pub const ENTERED: ProbeMethod = method(4, "entered", "(Ljava/lang/Object;I)V");
+pub const CALLING: ProbeMethod = method(5, "calling", "(Ljava/lang/Object;II)V");
+pub const DELEGATING: ProbeMethod = method(6, "delegating", "(Ljava/lang/Object;I)V");
+pub const CONSTRUCTED: ProbeMethod = method(7, "constructed", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
+pub const THREW: ProbeMethod = method(8, "threw", "(Ljava/lang/Throwable;Ljava/lang/Object;I)V");
+
+pub const fn value(kind: Kind) -> ProbeMethod {
+    match kind {
+        Kind::Int => method(9, "value", "(Ljava/lang/Object;I)V"),
+        Kind::Long => method(10, "value", "(Ljava/lang/Object;J)V"),
+        Kind::Float => method(11, "value", "(Ljava/lang/Object;F)V"),
+        Kind::Double => method(12, "value", "(Ljava/lang/Object;D)V"),
+        Kind::Reference => method(13, "value", "(Ljava/lang/Object;Ljava/lang/Object;)V"),
+    }
+}
+
+pub const fn returned(result: Option<Kind>) -> ProbeMethod {
+    match result {
+        None => method(14, "returned", "(Ljava/lang/Object;II)V"),
+        Some(Kind::Int) => method(15, "returned", "(ILjava/lang/Object;II)V"),
+        Some(Kind::Long) => method(16, "returned", "(JLjava/lang/Object;II)V"),
+        Some(Kind::Float) => method(17, "returned", "(FLjava/lang/Object;II)V"),
+        Some(Kind::Double) => method(18, "returned", "(DLjava/lang/Object;II)V"),
+        Some(Kind::Reference) => method(19, "returned", "(Ljava/lang/Object;Ljava/lang/Object;II)V"),
+    }
+}
+
+const fn method(number: usize, name: &'static str, descriptor: &'static str) -> ProbeMethod {
+    ProbeMethod { name, descriptor, number }
+}
