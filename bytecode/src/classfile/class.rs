@@ -5,6 +5,7 @@ use std::sync::OnceLock;
 
 use rustc_hash::FxHashSet;
 
+use super::code::Code;
 use super::method::Method;
 use super::pool::{Pool, text};
 use super::reader::Reader;
@@ -84,6 +85,15 @@ impl<'a> Class<'a> {
 
     pub fn methods(&self) -> &[Method<'a>] {
         &self.methods
+    }
+
+    pub fn pool(&self) -> &Pool<'a> {
+        &self.pool
+    }
+
+    /// The instructions of one of this class's methods, as JVMTI's `GetBytecodes` would give them.
+    pub fn bytecodes(&self, method: &Method<'a>) -> Result<&'a [u8], Malformed> {
+        Code::parse(self, method).map(|code| code.bytes)
     }
 
     /// Whether a method handle constant of this class names the method, as a lambda or a method reference does.

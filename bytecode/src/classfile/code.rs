@@ -45,7 +45,7 @@ pub struct LocalVariable {
 impl<'c, 'a> Code<'c, 'a> {
     pub fn parse(class: &'c Class<'a>, method: &'c Method<'a>) -> Result<Self, Malformed> {
         let position = method.code.clone().ok_or(Malformed("a method has no code"))?;
-        let mut reader = Reader::new(&class.bytes[position.clone()]);
+        let mut reader = Reader::new(class.bytes.get(position.clone()).unwrap_or_default());
         let (max_stack, max_locals, length) = (reader.u16()?, reader.u16()?, reader.u32()?);
         let bytes = reader.take(length as usize)?;
         let handlers = reader.table(|row| {
