@@ -92,6 +92,7 @@ impl Handmade {
 
 pub mod op {
     pub const NOP: u8 = 0;
+    pub const ACONST_NULL: u8 = 1;
     pub const ICONST_0: u8 = 3;
     pub const ICONST_1: u8 = 4;
     pub const LCONST_1: u8 = 10;

@@ -49,6 +49,26 @@ fn a_constructor_may_shuffle_this_and_choose_among_super_calls() {
     }
 }
 
+/// Java 25 allows a `try` statement ahead of `super()`.
+#[test]
+fn the_super_call_may_be_reached_through_a_handler_alone() {
+    let mut class = Handmade::new(52);
+    let initialize = with(INVOKESPECIAL, class.method_ref("java/lang/Object", "<init>", "()V"));
+    let code = [&[ACONST_NULL, ATHROW, POP, ALOAD_0][..], &initialize, &[ACONST_NULL, ATHROW]].concat();
+    let throwable_on_the_stack = [&[7][..], &class.class("java/lang/Throwable")].concat();
+    let frame_at = |offset: u8| [&[0, 1, 64 + offset][..], &throwable_on_the_stack].concat();
+    let attributes = [("StackMapTable", &frame_at(2)[..])];
+    class.method(0, "<init>", "()V", Body { code: &code, handlers: &[[0, 2, 2]], attributes: &attributes });
+    let new = with(NEW, class.class(NAME));
+    let construct = with(INVOKESPECIAL, class.method_ref(NAME, "<init>", "()V"));
+    let code = [new, construct, vec![RETURN, RETURN]].concat();
+    class.main(Body { code: &code, handlers: &[[0, 6, 7]], attributes: &[("StackMapTable", &frame_at(7))] });
+    assert_eq!(
+        trace(&class.program()),
+        ["1 enter <init> new null", "1 constructed Handmade", "1 threw NullPointerException"]
+    );
+}
+
 #[test]
 fn a_lock_handler_that_covers_the_return_is_still_compiled() {
     let mut class = Handmade::new(49);
