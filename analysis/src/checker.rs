@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::invariants::ValueChecker;
-use crate::learner::{entry_at, is_modelled};
+use crate::learner::{components_of, entry_at, is_modelled};
 use crate::order::{CallSequences, OrderChecker};
 use crate::{Finding, MethodKey, MethodModel, Model};
 
@@ -53,6 +53,10 @@ impl<'model> Checker<'model> {
     pub fn findings(&mut self, definitions: &Definitions) -> &[Finding] {
         self.values.flush(definitions, &mut self.log);
         self.log.findings()
+    }
+
+    pub fn components_called(&self, definitions: &Definitions) -> BTreeSet<String> {
+        components_of(definitions, self.methods.iter().map(Option::is_some))
     }
 
     pub fn coverage(&self) -> &Coverage {

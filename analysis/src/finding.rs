@@ -4,6 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use serde::{Deserialize, Serialize};
 
+use crate::MethodKey;
+
 /// One departure from the model.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Finding {
@@ -79,6 +81,11 @@ pub fn rank(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
 }
 
 impl Finding {
+    pub fn method_key(&self) -> MethodKey {
+        let (class, name) = self.method.rsplit_once('.').unwrap_or_default();
+        MethodKey { class: class.to_owned(), name: name.to_owned(), descriptor: self.signature.clone() }
+    }
+
     fn absorb(&mut self, mut other: Finding) {
         if (other.position, &other.observed) < (self.position, &self.observed) {
             std::mem::swap(self, &mut other);

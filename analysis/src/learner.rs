@@ -1,5 +1,7 @@
 //! Learns from the events of one JVM. Each scenario fills a delta of its own, which counts only if the scenario succeeds.
 
+use std::collections::BTreeSet;
+
 use precedent_trace::{Call, Definitions, Ending, Method, MethodId, MethodKind, Observer, Run, ScenarioId, Verdict};
 
 use crate::invariants::ValueLearner;
@@ -33,6 +35,10 @@ impl Learner {
         let model = Model { scope: run.scope.clone(), runs: 1, ..Model::default() };
         let sequences = CallSequences::default();
         Learner { run, deltas: Vec::new(), sequences, sequence: Vec::new(), was_called: Vec::new(), model }
+    }
+
+    pub fn components_called(&self, definitions: &Definitions) -> BTreeSet<String> {
+        components_of(definitions, self.was_called.iter().copied())
     }
 
     /// Scenarios that are still open share the fate of the JVM.
@@ -75,9 +81,8 @@ impl Observer for Learner {
             .get_or_insert_with(|| Delta { methods: Vec::new(), values: ValueLearner::new(&self.run) });
         let method = entry_at(&mut delta.methods, call.method.index()).get_or_insert_default();
         method.calls += 1;
+        let is_first_call = method.calls == 1 && !std::mem::replace(entry_at(&mut self.was_called, call.method.index()), true);
         if has_sequence {
-            let is_first_call =
-                method.calls == 1 && !std::mem::replace(entry_at(&mut self.was_called, call.method.index()), true);
             method.order.observe(&self.sequence, is_first_call);
         }
         delta.values.observe(call, ending);
@@ -88,6 +93,13 @@ impl Observer for Learner {
 #[inline]
 pub(crate) fn is_modelled(method: &Method) -> bool {
     method.component.is_some() && method.kind != MethodKind::Initializer
+}
+
+/// The components of the methods that `was_called` marks, by method id.
+pub(crate) fn components_of(definitions: &Definitions, was_called: impl Iterator<Item = bool>) -> BTreeSet<String> {
+    let called = (0..).map(MethodId).zip(was_called).filter(|&(_, was_called)| was_called);
+    let methods = called.map(|(id, _)| &definitions[id]).filter(|method| is_modelled(method));
+    methods.filter_map(|method| method.component.clone()).collect()
 }
 
 /// Indexes a table by id, growing it as ids appear.

@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use precedent_trace::Method;
+use precedent_trace::{Method, java_type};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -16,6 +16,21 @@ pub struct MethodKey {
 impl From<&Method> for MethodKey {
     fn from(method: &Method) -> MethodKey {
         MethodKey { class: method.class.clone(), name: method.name.clone(), descriptor: method.descriptor.clone() }
+    }
+}
+
+impl MethodKey {
+    /// `org.json.JSONObject.get(String)`
+    pub fn with_parameters(&self) -> String {
+        let mut rest = self.descriptor.trim_start_matches('(').split(')').next().unwrap_or_default();
+        let mut types = Vec::new();
+        while let Some(element) = rest.find(|letter| letter != '[') {
+            let last = if rest[element..].starts_with('L') { rest.find(';').unwrap_or(rest.len() - 1) } else { element };
+            let Some((parameter, others)) = rest.split_at_checked(last + 1) else { break };
+            types.push(simple_name(&java_type(parameter)).to_owned());
+            rest = others;
+        }
+        format!("{self}({})", types.join(", "))
     }
 }
 

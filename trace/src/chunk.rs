@@ -4,6 +4,8 @@
 
 use crate::ScenarioId;
 
+/// How many threads can be in the middle of an event at once.
+pub const SLOTS: usize = 128;
 pub const SLOT_BYTES: usize = 128 * 1024;
 /// A cache line, so that events share none with the word that two threads contend for.
 pub const SLOT_HEADER_BYTES: usize = 64;

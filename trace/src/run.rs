@@ -7,6 +7,7 @@ use serde::{Deserialize, Serialize};
 pub struct Run {
     /// Shared by all the JVMs of one execution of a command.
     pub id: String,
+    pub process: u32,
     /// The wall clock at the start, in milliseconds since the epoch.
     pub started_millis: i64,
     pub working_directory: String,

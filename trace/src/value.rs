@@ -93,7 +93,7 @@ impl<'a> Value<'a> {
         self.node().shape()
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn data(self) -> Data<'a> {
         let node = self.node();
         match node.kind {

@@ -96,7 +96,8 @@ impl<'model> OrderChecker<'model> {
     }
 }
 
-fn listed(sequence: &[impl AsRef<str>]) -> String {
+/// A sequence of calls in words.
+pub fn listed(sequence: &[impl AsRef<str>]) -> String {
     match sequence {
         [] => "no calls".to_owned(),
         _ => sequence.iter().map(|name| short(name.as_ref())).collect::<Vec<_>>().join(", "),

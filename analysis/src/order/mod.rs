@@ -13,6 +13,7 @@ mod model;
 
 pub(crate) use call_sequences::CallSequences;
 pub(crate) use checker::OrderChecker;
+pub use checker::listed;
 pub(crate) use learner::OrderLearner;
 pub use model::OrderModel;
 

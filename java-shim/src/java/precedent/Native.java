@@ -13,10 +13,10 @@ final class Native {
 
     static native long constant(int name);
 
-    /** -1 if the class declares no such instance field. */
+    /** For an instance field. -1 for the {@code coder} that the strings of JDK 8 lack. */
     static native long fieldOffset(Class<?> type, String name);
 
-    /** The words of the class's {@link Shape}, or null if the agent has stopped. */
+    /** The words of the class's {@link Shape}, or null if they cannot be had just now. */
     static native long[] describe(Class<?> type);
 
     /**

@@ -1,0 +1,117 @@
+//! The agent's life: set up from its options, watch, and deliver once.
+
+use std::io::Write;
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result, anyhow};
+use precedent_options::{Key, Options, Scope};
+use precedent_store::job::{Delivery, Presence};
+use precedent_trace::{Definition, Verdict};
+
+use crate::classes::Classes;
+use crate::jvm::Tool;
+use crate::launch::Launch;
+use crate::output::Output;
+use crate::shapes::Shapes;
+
+pub struct Agent {
+    pub tool: Tool,
+    pub classes: Classes,
+    pub shapes: Shapes,
+    pub output: Output,
+    scenario: String,
+    /// `None` for an agent that was not started by the command line.
+    presence: Option<&'static Presence>,
+    has_stopped: AtomicBool,
+    failure: OnceLock<String>,
+}
+
+/// The agent's only output of its own.
+pub fn say(error: &anyhow::Error) {
+    let _ = writeln!(std::io::stderr(), "precedent: the agent is off: {error:#}");
+}
+
+impl Agent {
+    /// `None` if this JVM is not to be watched.
+    pub fn new(argument: &str, launch: Launch, tool: Tool) -> Result<Option<Agent>> {
+        let given = Options::from_agent_argument(argument)?;
+        let job = given.path(Key::Job);
+        let (presence, mut options) = match &job {
+            // A process that outlived its command still passes the agent on to the JVMs that it starts.
+            Some(job) if !job.exists() => return Ok(None),
+            Some(job) => {
+                let (presence, options) = Presence::announce(job, &launch.name()).context("cannot reach its job")?;
+                // Its lock must last as long as the process.
+                (Some(&*Box::leak(Box::new(presence))), options)
+            }
+            None => (None, given),
+        };
+        if launch.is_build_tool() {
+            return Ok(None);
+        }
+        let mut set_up = || {
+            let output = Output::new(&mut options, &launch, job.as_deref())?;
+            let scenario = launch.scenario();
+            let classes = Classes::new(Scope::new(&options)?, &launch, presence)?;
+            let (shapes, has_stopped, failure) = Default::default();
+            Ok(Agent { tool, classes, shapes, output, scenario, presence, has_stopped, failure })
+        };
+        match (set_up(), presence) {
+            (Err(error), Some(presence)) => {
+                let outcome = Err(format!("{:#}", anyhow::Error::context(error, "it could not start")));
+                presence.begin_watching()?;
+                presence.deliver(&Delivery { verdict: Verdict::Passed, matched_patterns: [].into(), outcome })?;
+                Ok(None)
+            }
+            (agent, _) => agent.map(Some),
+        }
+    }
+
+    pub fn start(&'static self) -> Result<()> {
+        self.output.define(vec![Definition::Scenario(self.scenario.clone())])?;
+        self.output.start(|error| self.give_up(error))
+    }
+
+    pub fn has_stopped(&self) -> bool {
+        self.has_stopped.load(Ordering::Acquire)
+    }
+
+    /// No more events. Probes stay in their classes, and do nothing.
+    pub fn stop(&self) {
+        self.has_stopped.store(true, Ordering::Release);
+        self.output.buffer.close();
+    }
+
+    pub fn give_up(&self, error: &anyhow::Error) {
+        // Threads that still run while the JVM dies get errors from it, which are no failure.
+        if !self.has_stopped() || self.output.is_own_thread() {
+            let is_first = self.failure.set(format!("{error:#}")).is_ok();
+            if is_first && self.presence.is_none_or(|presence| presence.begin_watching().is_err()) {
+                say(error);
+            }
+        }
+        self.stop();
+    }
+
+    pub fn finish(&self, verdict: Verdict) -> Result<()> {
+        self.stop();
+        let harvest = match self.failure.get() {
+            None => self.output.finish(verdict, self.classes.watches_any()),
+            Some(_) => Ok(None),
+        };
+        self.output.clean_up(self.classes.watches_any());
+        let failure = self.failure.get().cloned();
+        match self.presence {
+            Some(presence) => {
+                let outcome = failure.map_or(harvest.map_err(|error| format!("{error:#}")), Err).transpose();
+                let matched_patterns = self.classes.matched_patterns();
+                let delivery = outcome.map(|outcome| Delivery { verdict, matched_patterns, outcome });
+                delivery.map_or(Ok(()), |delivery| presence.deliver(&delivery)).context("cannot deliver its results")
+            }
+            None if failure.is_some() => Ok(()),
+            None if !self.classes.watches_any() => Err(anyhow!("its scope matched no class")),
+            None => harvest.map(drop),
+        }
+    }
+}

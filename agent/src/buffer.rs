@@ -1,0 +1,122 @@
+//! One bounded mapping, whose slots are leased to threads. The shim's `EventWriter` is the other side.
+
+use std::fs::File;
+use std::io;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use memmap2::{MmapOptions, MmapRaw};
+use parking_lot::{Condvar, Mutex};
+use precedent_trace::ScenarioId;
+use precedent_trace::chunk::{Chunk, SLOT_BYTES, SLOT_HEADER_BYTES, SLOTS, State};
+
+pub const BUFFER_BYTES: usize = SLOTS * SLOT_BYTES;
+
+/// A thread that was in the middle of an event keeps its slot, and tells nobody when it is done.
+const RETRY: Duration = Duration::from_millis(5);
+
+pub struct Buffer {
+    mapping: MmapRaw,
+    leases: Mutex<Leases>,
+    slot_freed: Condvar,
+    hand_over: Box<dyn Fn(Sealed) + Send + Sync>,
+}
+
+/// A slot that was taken from its thread, and is not yet free.
+pub struct Sealed {
+    slot: usize,
+    state: State,
+    thread: u64,
+}
+
+struct Leases {
+    /// The last one freed is leased first, so that few pages are ever touched.
+    free: Vec<usize>,
+    /// Each leased slot and its thread, oldest first.
+    leased: Vec<(usize, u64)>,
+    last_ticket: u64,
+    is_closed: bool,
+}
+
+impl Buffer {
+    /// In a file, the events outlive `kill -9`. `hand_over` gets each thread's slots in order.
+    pub fn new(file: Option<&File>, hand_over: impl Fn(Sealed) + Send + Sync + 'static) -> io::Result<Buffer> {
+        let mapping = match file {
+            Some(file) => {
+                precedent_os::reserve_blocks(file, BUFFER_BYTES)?;
+                MmapOptions::new().len(BUFFER_BYTES).map_raw(file)?
+            }
+            None => MmapOptions::new().len(BUFFER_BYTES).map_anon()?.into(),
+        };
+        let leases = Leases { free: (0..SLOTS).rev().collect(), leased: Vec::new(), last_ticket: 0, is_closed: false };
+        Ok(Buffer { mapping, leases: Mutex::new(leases), slot_freed: Condvar::new(), hand_over: Box::new(hand_over) })
+    }
+
+    pub fn address(&self) -> usize {
+        self.mapping.as_ptr() as usize
+    }
+
+    /// Takes the thread's slot, if it has one, and gives the address of an empty one. It waits for the analysis rather
+    /// than lose an event. `None` once the buffer is closed.
+    pub fn lease(&self, thread: u64) -> Option<usize> {
+        let mut leases = self.leases.lock();
+        self.seal(&mut leases, |holder, _| holder == thread);
+        while leases.free.is_empty() && !leases.is_closed {
+            self.seal(&mut leases, is_idle);
+            self.slot_freed.wait_for(&mut leases, RETRY);
+        }
+        let slot = leases.free.pop().filter(|_| !leases.is_closed)?;
+        leases.leased.push((slot, thread));
+        leases.last_ticket += 1;
+        self.word(slot, 1).store(thread, Ordering::Relaxed);
+        self.word(slot, 0).store(State::leased(leases.last_ticket).0 | State::WRITING, Ordering::Release);
+        Some(self.address() + slot * SLOT_BYTES)
+    }
+
+    /// Takes back the slots that are only partly filled.
+    pub fn collect(&self) {
+        self.seal(&mut self.leases.lock(), is_idle);
+    }
+
+    /// Takes back every slot, with the events in it that are whole. None is leased again, so a thread that is in the
+    /// middle of an event overwrites nothing.
+    pub fn close(&self) {
+        let mut leases = self.leases.lock();
+        leases.is_closed = true;
+        self.seal(&mut leases, |_, _| true);
+        self.slot_freed.notify_all();
+    }
+
+    /// Reads a sealed slot, and frees it.
+    pub fn consume<T>(&self, sealed: Sealed, read: impl FnOnce(Chunk<'_>) -> T) -> T {
+        let Sealed { slot, state, thread } = sealed;
+        let length = state.end().clamp(SLOT_HEADER_BYTES, SLOT_BYTES) - SLOT_HEADER_BYTES;
+        // SAFETY: the range lies in the slot. Its thread published these bytes, and only ever writes past them.
+        let events = unsafe {
+            std::slice::from_raw_parts(self.mapping.as_ptr().add(slot * SLOT_BYTES + SLOT_HEADER_BYTES), length)
+        };
+        let scenario = ScenarioId(self.word(slot, 2).load(Ordering::Relaxed) as u32);
+        let result = read(Chunk { ticket: state.ticket(), thread, scenario, events });
+        self.word(slot, 0).store(0, Ordering::Release);
+        self.leases.lock().free.push(slot);
+        self.slot_freed.notify_one();
+        result
+    }
+
+    fn seal(&self, leases: &mut Leases, should_take: impl Fn(u64, State) -> bool) {
+        leases.leased.retain(|&(slot, thread)| {
+            let take = |word: u64| should_take(thread, State(word)).then_some(word | State::SEALED);
+            let taken = self.word(slot, 0).fetch_update(Ordering::AcqRel, Ordering::Acquire, take);
+            taken.map(|word| (self.hand_over)(Sealed { slot, state: State(word), thread })).is_err()
+        });
+    }
+
+    fn word(&self, slot: usize, index: usize) -> &AtomicU64 {
+        // SAFETY: a slot's header is aligned and inside the mapping, and the shim also accesses it atomically.
+        unsafe { AtomicU64::from_ptr(self.mapping.as_mut_ptr().add(slot * SLOT_BYTES).cast::<u64>().add(index)) }
+    }
+}
+
+fn is_idle(_thread: u64, state: State) -> bool {
+    state.0 & State::WRITING == 0
+}

@@ -1,0 +1,146 @@
+//! Decides for each class that loads whether it is watched, rewrites it, and numbers its methods and call sites.
+
+mod origin;
+mod plans;
+mod policy;
+mod role;
+
+use std::collections::BTreeSet;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+use anyhow::{Context, Result};
+use parking_lot::Mutex;
+use precedent_bytecode::{Class, insert_probes};
+use precedent_options::{Pattern, Scope};
+use precedent_store::job::Presence;
+use precedent_trace::{Definition, Owner, WatchedClass};
+use rustc_hash::FxHashMap;
+use xxhash_rust::xxh3::xxh3_64;
+
+pub use self::origin::generated_name;
+use self::origin::{Origin, Origins};
+use self::plans::{Plan, Plans};
+use self::policy::{ClassPolicy, FirstIds};
+use self::role::{Role, is_jdk_name};
+use crate::launch::Launch;
+use crate::output::Output;
+
+pub struct Classes {
+    pub plans: Plans,
+    scope: Scope,
+    origins: Origins,
+    presence: Option<&'static Presence>,
+    watches_any: AtomicBool,
+    /// Never held across a call into the JVM, so it cannot deadlock with class loading.
+    registry: Mutex<Registry>,
+}
+
+#[derive(Default)]
+struct Registry {
+    origin_of_location: FxHashMap<String, Origin>,
+    owners: FxHashMap<String, Owner>,
+    component_ids: FxHashMap<String, u32>,
+    /// By the hash of a class file. One that is retransformed or redeployed keeps its ids.
+    first_ids: FxHashMap<(u64, bool), FirstIds>,
+    next_ids: FirstIds,
+    matched_patterns: BTreeSet<String>,
+}
+
+impl Classes {
+    pub fn new(scope: Scope, launch: &Launch, presence: Option<&'static Presence>) -> Result<Classes> {
+        let plans = Plans::new().context("cannot reserve its method table")?;
+        let (watches_any, registry) = Default::default();
+        Ok(Classes { plans, scope, origins: Origins::new(launch), presence, watches_any, registry })
+    }
+
+    /// The class with probes, or `None` to leave it as it is. `location` is its code source's URL.
+    pub fn probe(&self, bytes: &[u8], location: Option<&str>, output: &Output) -> Result<Option<Vec<u8>>> {
+        // Malformed bytes are the JVM's to refuse.
+        let Ok(class) = Class::parse(bytes) else { return Ok(None) };
+        let name = class.name().replace('/', ".");
+        let registry = &mut *self.registry.lock();
+        let origin = location.map_or(Origin::Dependency, |location| registry.origin(location, &self.origins));
+        let role = Role::of(&name, origin, &self.scope);
+        registry.note_owner(&name, origin, role);
+        let exclusions = self.scope.excludes.iter().filter(|pattern| pattern.touches_class(&name));
+        registry.note_matches(exclusions.clone(), &class);
+        let is_excluded = exclusions.clone().any(|pattern| pattern.covers_class(&name));
+        let Some(role) = role.filter(|_| !is_excluded && !class.is_probed()) else { return Ok(None) };
+        registry.note_matches(role.patterns(&name, &self.scope).into_iter(), &class);
+
+        let component = role.component(&name);
+        let component_id = component.map_or(0, |component| registry.component_id(component));
+        let identity = (xxh3_64(bytes), component.is_some());
+        let known_ids = registry.first_ids.get(&identity).copied();
+        let first_ids = known_ids.unwrap_or(registry.next_ids);
+        let mut policy = ClassPolicy::new(&class, &name, role, &self.scope, component_id, first_ids);
+        let rewritten = insert_probes(&class, &mut policy);
+        if known_ids.is_some() || rewritten.bytes.is_none() {
+            return Ok(rewritten.bytes);
+        }
+
+        for (id, method) in (first_ids.method..).zip(&policy.methods) {
+            let (depth, has_collections) = (self.scope.depth(component), self.scope.has_collections);
+            self.plans.set(id, Plan { component: component_id, depth, has_values: method.has_values, has_collections })?;
+        }
+        registry.first_ids.insert(identity, first_ids);
+        registry.next_ids.method += policy.methods.len() as u32;
+        registry.next_ids.site += policy.sites.len() as u32;
+        let watched = WatchedClass { name: name.clone(), component: component.map(str::to_owned), hash: identity.0 };
+        let methods = policy.methods.into_iter().map(Definition::Method);
+        let sites = policy.sites.into_iter().map(Definition::Site);
+        output.define([Definition::Class(watched)].into_iter().chain(methods).chain(sites).collect())?;
+        if component.is_some() && !self.watches_any.swap(true, Ordering::AcqRel) {
+            self.presence.map(Presence::begin_watching).transpose().context("cannot reach its job")?;
+        }
+        Ok(rewritten.bytes)
+    }
+
+    /// Whether a class of any component has loaded.
+    pub fn watches_any(&self) -> bool {
+        self.watches_any.load(Ordering::Acquire)
+    }
+
+    pub fn matched_patterns(&self) -> BTreeSet<String> {
+        self.registry.lock().matched_patterns.clone()
+    }
+
+    /// Whose a loaded class is, and whether it belongs to a component.
+    pub fn owner(&self, class: &str, is_from_boot_loader: bool) -> (Owner, bool) {
+        let registry = self.registry.lock();
+        let known = registry.owners.get(class).copied().unwrap_or(Owner::Unwatched);
+        let owner = if is_from_boot_loader || is_jdk_name(class) { Owner::Jdk } else { known };
+        (owner, owner == Owner::Library || registry.component_ids.contains_key(class))
+    }
+}
+
+impl Registry {
+    fn origin(&mut self, location: &str, origins: &Origins) -> Origin {
+        let known = self.origin_of_location.get(location).copied();
+        known.unwrap_or_else(|| *self.origin_of_location.entry(location.to_owned()).or_insert(origins.of(location)))
+    }
+
+    fn note_owner(&mut self, class: &str, origin: Origin, role: Option<Role<'_>>) {
+        let owner = match (origin, role) {
+            (Origin::Jdk, _) => Owner::Jdk,
+            (_, Some(Role::Library { .. })) => Owner::Library,
+            (_, Some(_)) => Owner::Own,
+            (_, None) => return,
+        };
+        self.owners.insert(class.to_owned(), owner);
+    }
+
+    fn note_matches<'a>(&mut self, patterns: impl Iterator<Item = &'a Pattern>, class: &Class<'_>) {
+        for pattern in patterns {
+            let names_a_method = || class.methods().iter().any(|method| pattern.covers_method(&method.name()));
+            if !self.matched_patterns.contains(pattern.text()) && names_a_method() {
+                self.matched_patterns.insert(pattern.text().to_owned());
+            }
+        }
+    }
+
+    fn component_id(&mut self, component: &str) -> u32 {
+        let next = self.component_ids.len() as u32 + 1;
+        *self.component_ids.entry(component.to_owned()).or_insert(next)
+    }
+}

@@ -1,0 +1,76 @@
+//! How this JVM was started.
+
+use std::path::{Path, PathBuf};
+use std::time::{SystemTime, UNIX_EPOCH};
+
+use precedent_options::Options;
+use precedent_trace::Run;
+
+/// Build tools' own JVMs. They use many of the libraries that users watch, and only start the JVMs that matter.
+const BUILD_TOOLS: &[&str] = &[
+    "org.codehaus.plexus.classworlds.",
+    "org.apache.maven.wrapper.",
+    "org.gradle.launcher.",
+    "org.gradle.wrapper.",
+    "gradle-wrapper.jar",
+    "gradle-gradle-cli-main-",
+    "gradle-launcher-",
+    "org.jetbrains.kotlin.daemon.",
+];
+
+const MAX_SCENARIO_CHARACTERS: usize = 300;
+
+pub struct Launch {
+    /// The main class or the `-jar` file's name, and the arguments.
+    command: String,
+    pub jar: Option<PathBuf>,
+    pub java_home: PathBuf,
+    pub working_directory: PathBuf,
+    started_millis: i64,
+}
+
+impl Launch {
+    pub fn of(property: impl Fn(&str) -> String) -> Launch {
+        let (command, class_path) = (property("sun.java.command"), property("java.class.path"));
+        // The launcher makes the `-jar` file the whole class path, and the command's first word.
+        let arguments = command.strip_prefix(&class_path).filter(|rest| rest.is_empty() || rest.starts_with(' '));
+        let jar = arguments.map(|_| Path::new(&class_path)).filter(|jar| jar.is_file());
+        Launch {
+            command: match (jar.and_then(Path::file_name), arguments) {
+                (Some(name), Some(arguments)) => format!("{}{arguments}", name.display()),
+                _ => command.clone(),
+            },
+            jar: jar.and_then(|jar| jar.canonicalize().ok()),
+            java_home: property("java.home").into(),
+            working_directory: std::env::current_dir().unwrap_or_default(),
+            started_millis: SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64,
+        }
+    }
+
+    pub fn is_build_tool(&self) -> bool {
+        BUILD_TOOLS.iter().any(|tool| self.command.starts_with(tool))
+    }
+
+    pub fn scenario(&self) -> String {
+        self.command.trim_end().chars().take(MAX_SCENARIO_CHARACTERS).collect()
+    }
+
+    /// Tells this JVM's files from those of others, and sorts them by age.
+    pub fn name(&self) -> String {
+        format!("{}-{}", self.started_millis, std::process::id())
+    }
+
+    /// All the JVMs of a job are one run.
+    pub fn run(&self, job: Option<&Path>, options: &Options) -> Run {
+        Run {
+            id: job.and_then(Path::file_name).map_or_else(|| self.name(), |job| job.display().to_string()),
+            process: std::process::id(),
+            started_millis: self.started_millis,
+            working_directory: self.working_directory.display().to_string(),
+            temporary_directory: std::env::temp_dir().display().to_string(),
+            home_directory: std::env::home_dir().unwrap_or_default().display().to_string(),
+            host_name: precedent_os::host_name(),
+            scope: options.scope_pairs(),
+        }
+    }
+}

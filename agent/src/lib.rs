@@ -1,0 +1,12 @@
+//! The JVMTI agent. It rewrites watched classes as they load, tells the shim how to flatten objects, and runs the
+//! analysis on a thread of its own.
+
+mod agent;
+mod buffer;
+mod classes;
+mod entry_points;
+mod jvm;
+mod launch;
+mod output;
+mod shapes;
+mod shim;

@@ -1,0 +1,33 @@
+//! The JSON Lines file of an agent that checks without the command line.
+
+use std::fs::File;
+use std::io::Write;
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use precedent_analysis::Finding;
+
+pub struct FindingsFile {
+    path: PathBuf,
+    file: File,
+    written: usize,
+}
+
+impl FindingsFile {
+    pub fn open(path: Option<PathBuf>) -> Result<FindingsFile> {
+        let path = path.unwrap_or_else(|| "precedent-findings.jsonl".into());
+        let file = File::options().append(true).create(true).open(&path);
+        Ok(FindingsFile { file: file.with_context(|| format!("cannot write {}", path.display()))?, path, written: 0 })
+    }
+
+    /// `findings` are all so far, in the order of their discovery.
+    pub fn append_new(&mut self, findings: &[Finding]) -> Result<()> {
+        for finding in &findings[self.written..] {
+            // One write a line, so that several JVMs can share the file.
+            let line = serde_json::to_string(finding)? + "\n";
+            self.file.write_all(line.as_bytes()).with_context(|| format!("cannot write {}", self.path.display()))?;
+        }
+        self.written = findings.len();
+        Ok(())
+    }
+}

@@ -1,0 +1,136 @@
+//! Defines the shim in the JVM, and implements its native methods.
+//!
+//! It lives in the boot loader and under `java.`, the one package that every class loader delegates.
+
+use std::ffi::{CStr, c_void};
+
+use anyhow::{Context, Result, bail};
+use jvmti_bindings::sys::jni::{JNIEnv, JNINativeMethod, jclass, jint, jlong, jlongArray, jstring};
+use memchr::memmem;
+use precedent_trace::chunk::{SLOT_BYTES, SLOTS};
+
+use crate::entry_points::guarded;
+use crate::jvm::{Class, Jvm, Offsets};
+
+const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shim_classes.rs"));
+const NATIVE: &str = "java/precedent/Native";
+/// Defined first, as the only superclass in the shim.
+const SUPERCLASS: &str = "java/precedent/EventWriter";
+
+/// The last release that spells a name the old way, the name in the shim's source, and the old name.
+const OLD_NAMES: &[(u32, &str, &str)] = &[
+    (11, "getReference", "getObject"),
+    (8, "putLongRelease", "putOrderedLong"),
+    (8, "compareAndSetLong", "compareAndSwapLong"),
+    (8, "jdk/internal/misc/Unsafe", "sun/misc/Unsafe"),
+    (8, "Ljdk/internal/misc/Unsafe;", "Lsun/misc/Unsafe;"),
+    (8, "()Ljdk/internal/misc/Unsafe;", "()Lsun/misc/Unsafe;"),
+    (8, "Ljdk/internal/vm/annotation/ForceInline;", "Ljava/lang/invoke/ForceInline;"),
+    (8, "Ljdk/internal/vm/annotation/DontInline;", "Ljava/lang/invoke/DontInline;"),
+];
+
+pub fn install(jvm: &Jvm) -> Result<()> {
+    let release = jvm.release();
+    let mut classes = CLASSES.to_vec();
+    classes.sort_by_key(|(name, _)| *name != SUPERCLASS);
+    for &(name, bytes) in &classes {
+        let class = jvm.define_boot_class(name, &with_names_of(release, bytes))?;
+        if name == NATIVE {
+            bind_natives(class)?;
+        }
+        if name == NATIVE && release > 8 {
+            jvm.boot_class("java/lang/Object").context("Object is missing")?.export("jdk.internal.misc", class)?;
+        }
+    }
+    // A class whose initialiser first ran on a full stack or heap would be unusable for good.
+    for (name, _) in classes {
+        jvm.boot_class(name).with_context(|| format!("the class {name} failed to initialise"))?;
+    }
+    Ok(())
+}
+
+/// A class file holds no absolute offsets, so a whole `CONSTANT_Utf8` entry can be swapped for another.
+fn with_names_of(release: u32, class: &[u8]) -> Vec<u8> {
+    let entry = |text: &str| [&[1, 0, text.len() as u8], text.as_bytes()].concat();
+    let mut class = class.to_vec();
+    for (_, name, old_name) in OLD_NAMES.iter().filter(|(last, ..)| release <= *last) {
+        if let Some(start) = memmem::find(&class, &entry(name)) {
+            class.splice(start..start + entry(name).len(), entry(old_name));
+        }
+    }
+    class
+}
+
+fn bind_natives(class: Class<'_>) -> Result<()> {
+    let native = |name: &'static CStr, signature: &'static CStr, function: *const ()| JNINativeMethod {
+        name: name.as_ptr(),
+        signature: signature.as_ptr(),
+        fnPtr: function as *mut c_void,
+    };
+    // SAFETY: each function below has the parameters and result of its descriptor.
+    unsafe {
+        class.register_natives(&[
+            native(c"constant", c"(I)J", constant as _),
+            native(c"fieldOffset", c"(Ljava/lang/Class;Ljava/lang/String;)J", field_offset as _),
+            native(c"describe", c"(Ljava/lang/Class;)[J", describe as _),
+            native(c"lease", c"(J)J", lease as _),
+            native(c"outOfMemory", c"()V", out_of_memory as _),
+        ])
+    }
+}
+
+unsafe extern "system" fn constant(jni: *mut JNIEnv, _: jclass, name: jint) -> jlong {
+    let value = guarded(|agent| {
+        // SAFETY: the JVM passes this thread's environment.
+        let jvm = unsafe { Jvm::new(agent.tool, jni) };
+        Ok(match name {
+            0 => agent.classes.plans.address() as i64,
+            1 => agent.output.buffer.address() as i64,
+            2 => SLOT_BYTES as i64,
+            3 => SLOTS as i64,
+            _ => {
+                let offsets = Offsets::new(&jvm)?;
+                jvm.boot_class("[B").and_then(|bytes| offsets.of_first_element(bytes)).context("arrays have no base")?
+            }
+        })
+    });
+    value.unwrap_or(0)
+}
+
+unsafe extern "system" fn field_offset(jni: *mut JNIEnv, _: jclass, class: jclass, name: jstring) -> jlong {
+    let offset = guarded(|agent| {
+        // SAFETY: the JVM passes this thread's environment, and the arguments that the method declares.
+        unsafe {
+            let jvm = Jvm::new(agent.tool, jni);
+            let class = Class::new(jvm.object(class).context("no class")?);
+            let name = jvm.object(name).and_then(|name| name.text()).context("no field name")?;
+            match Offsets::new(&jvm)?.find(class, &name)? {
+                Some((_, offset)) => Ok(offset),
+                None if name == "coder" => Ok(-1),
+                None => bail!("this JDK's {} has no field '{name}'", class.descriptor()?),
+            }
+        }
+    });
+    offset.unwrap_or(-1)
+}
+
+unsafe extern "system" fn describe(jni: *mut JNIEnv, _: jclass, class: jclass) -> jlongArray {
+    let words = guarded(|agent| {
+        // SAFETY: the JVM passes this thread's environment, and the argument that the method declares.
+        unsafe {
+            let jvm = Jvm::new(agent.tool, jni);
+            let class = Class::new(jvm.object(class).context("no class")?);
+            let words = agent.shapes.describe(&jvm, class, &agent.classes, &agent.output)?;
+            Ok(words.map(|words| jvm.long_array(&words)))
+        }
+    });
+    words.flatten().unwrap_or_default()
+}
+
+extern "system" fn lease(_: *mut JNIEnv, _: jclass, thread: jlong) -> jlong {
+    guarded(|agent| Ok(agent.output.buffer.lease(thread as u64))).flatten().unwrap_or(0) as jlong
+}
+
+extern "system" fn out_of_memory(_: *mut JNIEnv, _: jclass) {
+    guarded::<()>(|_| bail!("the application's heap was full, so calls went unrecorded; give it more with -Xmx"));
+}

@@ -1,0 +1,121 @@
+//! The command line, built from the vocabulary of options.
+
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use anyhow::{Result, anyhow, bail};
+use clap::error::{ContextKind, ErrorKind};
+use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
+use precedent_options::{Key, Options, Spec, VOCABULARY, ValueKind, Verb, nearest};
+
+use crate::config_file;
+
+const COMMAND: &str = "COMMAND";
+const FILE: &str = "FILE";
+
+const VERBS: &[(Verb, &str, &str)] = &[
+    (Verb::Learn, "learn", "Add good runs of a command, or traces, to the model"),
+    (Verb::Check, "check", "Report what a command, or traces, do that has no precedent in the model"),
+    (Verb::Record, "record", "Keep raw traces of a command in a folder"),
+    (Verb::Show, "show", "Print the model, or the events in traces"),
+    (Verb::Agent, "agent", "Print the -agentpath argument that puts the agent in a JVM"),
+];
+
+pub struct Request {
+    pub verb: Verb,
+    /// Those of `precedent.toml`, overridden by the flags.
+    pub options: Options,
+    pub flags: Options,
+    pub files: Vec<PathBuf>,
+    pub command: Vec<OsString>,
+}
+
+pub fn parse() -> Result<Request> {
+    let matches = interface().try_get_matches().map_err(explained)?;
+    let (name, matches) = matches.subcommand().expect("a verb is required");
+    let verb = verb_named(name).expect("each subcommand is a verb");
+    let flags = flags(verb, matches)?;
+    let request = Request {
+        verb,
+        options: config_file::load(verb)?.overridden_by(&flags),
+        flags,
+        files: values(matches, FILE),
+        command: values(matches, COMMAND),
+    };
+    match (verb, request.files.is_empty(), request.command.is_empty()) {
+        (Verb::Learn | Verb::Check, true, true) | (Verb::Record, _, true) => {
+            bail!("there is nothing to {name}; give a command after --, as in 'precedent {name} -- mvn test'")
+        }
+        (_, false, false) => bail!("give either files or a command after --, not both"),
+        (_, false, _) if request.flags.is_set(Key::Runs) => bail!("--runs repeats a command; leave it out with files"),
+        _ => Ok(request),
+    }
+}
+
+fn interface() -> Command {
+    let command = Arg::new(COMMAND).last(true).num_args(1..).value_parser(value_parser!(OsString));
+    let command = command.help("Any command that starts JVMs: java, mvn or a script");
+    let files = Arg::new(FILE).num_args(1..).action(ArgAction::Append).value_parser(value_parser!(PathBuf));
+    let files = files.help("Traces, or folders of them");
+    let subcommand = |&(verb, name, about): &(Verb, &'static str, &'static str)| {
+        let operands = match verb {
+            Verb::Learn | Verb::Check => vec![&files, &command],
+            Verb::Record => vec![&command],
+            Verb::Show => vec![&files],
+            Verb::Agent => vec![],
+        };
+        Command::new(name).about(about).args_override_self(true).args(specs_of(verb).map(flag)).args(operands)
+    };
+    Command::new("precedent")
+        .version(env!("CARGO_PKG_VERSION"))
+        .about(env!("CARGO_PKG_DESCRIPTION"))
+        .subcommand_required(true)
+        .arg_required_else_help(true)
+        .subcommands(VERBS.iter().map(subcommand))
+}
+
+fn flag(spec: &Spec) -> Arg {
+    let flag = Arg::new(spec.name).long(spec.name).short(spec.short).help(spec.help);
+    match spec.kind {
+        ValueKind::Flag => flag.action(ArgAction::SetTrue),
+        _ => flag.action(ArgAction::Append).allow_negative_numbers(true).value_name(spec.placeholder()),
+    }
+}
+
+fn flags(verb: Verb, matches: &ArgMatches) -> Result<Options> {
+    let mut flags = Options::default();
+    for spec in specs_of(verb) {
+        let given: Vec<String> = match spec.kind {
+            ValueKind::Flag => matches.get_flag(spec.name).then(|| "true".to_owned()).into_iter().collect(),
+            _ => values(matches, spec.name),
+        };
+        given.iter().try_for_each(|value| flags.set(spec.key, value))?;
+    }
+    Ok(flags)
+}
+
+fn values<T: Clone + Send + Sync + 'static>(matches: &ArgMatches, name: &str) -> Vec<T> {
+    matches.try_get_many(name).ok().flatten().into_iter().flatten().cloned().collect()
+}
+
+fn specs_of(verb: Verb) -> impl Iterator<Item = &'static Spec> {
+    VOCABULARY.iter().filter(move |spec| spec.verbs.contains(&verb))
+}
+
+fn verb_named(name: &str) -> Option<Verb> {
+    VERBS.iter().find(|(_, known, _)| *known == name).map(|&(verb, ..)| verb)
+}
+
+/// Clap names the nearest option only when it is very near. Help, and all other errors, are its to print.
+fn explained(error: clap::Error) -> anyhow::Error {
+    let verb = std::env::args_os().nth(1).and_then(|name| verb_named(name.to_str()?));
+    let given = error.get(ContextKind::InvalidArg).map(ToString::to_string).filter(|given| given.starts_with('-'));
+    match (error.kind(), verb, given) {
+        (ErrorKind::UnknownArgument, Some(verb), Some(given)) => {
+            let nearest = nearest(given.trim_start_matches('-'), specs_of(verb).map(|spec| spec.name));
+            let hint = if given.starts_with("--") { "" } else { ", and a command goes after --" };
+            anyhow!("unknown option '{given}'; the nearest is '--{nearest}'{hint}")
+        }
+        _ => error.exit(),
+    }
+}

@@ -1,0 +1,62 @@
+//! Events as JSON Lines.
+
+use std::io::{Result, Write};
+
+use precedent_trace::{Call, Ending, MethodKind, Observer, Outcome, Slots, Value};
+use serde_json::json;
+
+use super::named_values::NamedValues;
+
+pub struct EventLines<'a> {
+    output: &'a mut dyn Write,
+    written: Result<()>,
+}
+
+impl<'a> EventLines<'a> {
+    pub fn new(output: &'a mut dyn Write) -> EventLines<'a> {
+        EventLines { output, written: Ok(()) }
+    }
+
+    pub fn finish(self) -> Result<()> {
+        self.written
+    }
+
+    fn write(&mut self, kind: &str, call: &Call<'_>, slots: Slots<'_>, outcome: Option<(&str, Value<'_>)>) {
+        let method = &call.definitions[call.method];
+        if self.written.is_err() || method.kind == MethodKind::Initializer {
+            return;
+        }
+        let mut values = NamedValues::new(call.definitions);
+        method.slot_names().zip(slots.iter()).chain(outcome).for_each(|(name, value)| values.add(name, value));
+        let mut event = json!({
+            "kind": kind,
+            "method": format!("{}.{}", method.class, method.name),
+            "signature": method.descriptor,
+            "direction": if method.component.is_some() { "call" } else { "callback" },
+            "thread": call.thread,
+            "nesting": call.nesting,
+            "scenario": call.definitions[call.scenario],
+        });
+        if let Some(site) = call.site.map(|site| &call.definitions[site]) {
+            event["caller"] = format!("{}.{}", site.class, site.method).into();
+            event["file"] = site.file.as_deref().into();
+            event["line"] = site.line.into();
+        }
+        values.put_in(&mut event);
+        self.written = serde_json::to_writer(&mut *self.output, &event).map_err(Into::into).and_then(|()| writeln!(self.output));
+    }
+}
+
+impl Observer for EventLines<'_> {
+    fn entered(&mut self, call: &Call<'_>) {
+        self.write("entry", call, call.entry, None);
+    }
+
+    fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
+        match ending.outcome {
+            Outcome::Returned { value, .. } => self.write("exit", call, ending.exit, value.map(|value| ("return", value))),
+            Outcome::Threw(exception) => self.write("throw", call, ending.exit, Some(("thrown", exception))),
+            Outcome::Unfinished => {}
+        }
+    }
+}

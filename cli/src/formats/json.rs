@@ -1,0 +1,41 @@
+//! Reports and models for programs.
+
+use std::io::{Result, Write};
+
+use precedent_analysis::{MethodKey, MethodModel, Model};
+use serde_json::{Value, json};
+
+use super::Report;
+
+pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
+    let report = json!({
+        "findings": report.findings,
+        // The agent waits for the analysis. If it loses an event all the same, it gives up and the check is an error.
+        "dropped_events": 0,
+        "checked_calls": report.coverage.checked_calls,
+        "checked_methods": report.coverage.checked_methods.len(),
+        "model_methods": report.model.methods.len(),
+    });
+    write(output, &report)
+}
+
+pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
+    let method = |(key, method): (&MethodKey, &MethodModel)| {
+        let facts = method.values.facts(&method.slot_names);
+        json!({
+            "method": key.to_string(),
+            "signature": key.descriptor,
+            "calls": method.calls,
+            "entry": facts.entry,
+            "exit": facts.exit,
+            "order": super::text::sequences(method),
+        })
+    };
+    let methods: Vec<Value> = model.methods.iter().map(method).collect();
+    write(output, &json!({ "runs": model.runs, "scenarios": model.scenarios, "methods": methods }))
+}
+
+fn write(output: &mut dyn Write, value: &Value) -> Result<()> {
+    serde_json::to_writer_pretty(&mut *output, value)?;
+    writeln!(output)
+}

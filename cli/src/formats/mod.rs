@@ -1,0 +1,27 @@
+//! One file for each form of output.
+
+pub mod events;
+pub mod json;
+mod named_values;
+pub mod text;
+
+use std::borrow::Cow;
+
+use precedent_analysis::{Coverage, Finding, Model};
+
+/// The result of a check.
+pub struct Report<'a> {
+    /// Most important first.
+    pub findings: Vec<Finding>,
+    pub coverage: Coverage,
+    pub model: &'a Model,
+}
+
+/// Recorded text must not drive the terminal, forge a line or reverse one.
+pub fn printable(text: &str) -> Cow<'_, str> {
+    let is_active = |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    if !text.contains(is_active) {
+        return text.into();
+    }
+    text.chars().map(|letter| if is_active(letter) { letter.escape_default().to_string() } else { letter.into() }).collect()
+}

@@ -1,0 +1,34 @@
+//! The `precedent` command.
+
+#![forbid(unsafe_code)]
+
+mod agent_library;
+mod arguments;
+mod config_file;
+mod destination;
+mod execution;
+mod formats;
+mod scope_audit;
+mod status;
+mod verbs;
+
+use std::process::ExitCode;
+
+use precedent_options::Verb;
+
+use crate::status::{Exit, say};
+
+fn main() -> ExitCode {
+    let exit = arguments::parse().and_then(|request| match request.verb {
+        Verb::Learn => verbs::learn::run(request),
+        Verb::Check => verbs::check::run(request),
+        Verb::Record => verbs::record::run(request),
+        Verb::Show => verbs::show::run(request),
+        Verb::Agent => verbs::agent::run(request),
+    });
+    let exit = exit.unwrap_or_else(|error| {
+        say(format_args!("error: {error:#}"));
+        Exit::CouldNotWork
+    });
+    ExitCode::from(exit as u8)
+}

@@ -1,0 +1,24 @@
+//! Exit statuses, and the lines on standard error that go with them.
+
+use std::fmt::Display;
+use std::io::Write;
+
+use crate::formats::printable;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Exit {
+    Done = 0,
+    Findings = 1,
+    CouldNotWork = 2,
+    CommandFailed = 3,
+}
+
+pub fn say(message: impl Display) {
+    let _ = writeln!(std::io::stderr(), "precedent: {}", printable(&message.to_string()));
+}
+
+/// "1 call", "2 calls".
+pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
+    let count = count.try_into().unwrap_or(u64::MAX);
+    format!("{count} {noun}{}", if count == 1 { "" } else { "s" })
+}

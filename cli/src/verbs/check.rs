@@ -1,0 +1,117 @@
+//! `precedent check`
+
+use anyhow::{Result, bail};
+use precedent_analysis::{Checker, Coverage, Finding, Model, rank};
+use precedent_import::Trace;
+use precedent_options::{Key, Mode};
+use precedent_store::job::{Activity, Harvest};
+use precedent_store::model_file;
+
+use super::learn::require_scope;
+use super::{adopt_scope, replay};
+use crate::arguments::Request;
+use crate::destination::Destination;
+use crate::execution::{Execution, execute};
+use crate::formats::{self, Report};
+use crate::scope_audit;
+use crate::status::{Exit, counted, say};
+
+#[derive(Default)]
+struct Evidence {
+    findings: Vec<Finding>,
+    coverage: Coverage,
+    activity: Activity,
+    has_failed: bool,
+    /// Why there may have been more to find.
+    gap: Option<anyhow::Error>,
+}
+
+pub fn run(mut request: Request) -> Result<Exit> {
+    let path = request.options.model();
+    let model = model_file::load(&path)?;
+    adopt_scope(&mut request.options, &model.scope, &format!("the model {}", path.display()))?;
+    let destination = Destination::of(&request.options, &request.files)?;
+    let mut evidence = match request.command.is_empty() {
+        true => from_traces(&request, &model)?,
+        false => from_command(&request)?,
+    };
+    let gap = evidence.gap.take().or_else(|| evidence.relevance(&request).err());
+    let report = Report { findings: rank(evidence.findings), coverage: evidence.coverage, model: &model };
+
+    // An empty report would read as an all-clear.
+    if gap.is_none() || !report.findings.is_empty() {
+        destination.write(|output| match request.options.get(Key::Format) {
+            Some("json") => formats::json::write_report(output, &report),
+            _ => formats::text::write_report(output, &report),
+        })?;
+    }
+    if let Some(gap) = gap {
+        return Err(gap);
+    }
+    say(format_args!(
+        "{} in {} to {} of the model's {}",
+        if report.findings.is_empty() { "no findings".to_owned() } else { counted(report.findings.len(), "finding") },
+        counted(report.coverage.checked_calls, "call"),
+        report.coverage.checked_methods.len(),
+        counted(model.methods.len(), "method"),
+    ));
+    Ok(match (report.findings.is_empty(), evidence.has_failed) {
+        (false, _) => Exit::Findings,
+        (true, true) => Exit::CommandFailed,
+        (true, false) => Exit::Done,
+    })
+}
+
+fn from_command(request: &Request) -> Result<Evidence> {
+    let executions = execute(&request.command, &request.options, Mode::Check)?;
+    let failed = executions.iter().find(|execution| execution.has_failed());
+    failed.inspect(|failed| say(format_args!("the command failed with exit status {}", failed.status)));
+    let mut gap = executions.iter().try_for_each(Execution::completeness);
+    if failed.is_none() {
+        gap = gap.and_then(|()| scope_audit::patterns_matched(request, &executions));
+    }
+    let mut evidence = Evidence { has_failed: failed.is_some(), gap: gap.err(), ..Evidence::default() };
+    for delivery in executions.into_iter().flat_map(|execution| execution.deliveries) {
+        if let Ok(Harvest::Checked { findings, coverage, activity }) = delivery.outcome {
+            evidence.add(findings, coverage, activity);
+        }
+    }
+    Ok(evidence)
+}
+
+fn from_traces(request: &Request, model: &Model) -> Result<Evidence> {
+    let mut evidence = Evidence::default();
+    for trace in Trace::find(&request.files)? {
+        require_scope(&trace, &request.options)?;
+        let mut checker = Checker::new(model, &trace.run);
+        let (replayed, verdict) = replay(&trace, &mut checker)?;
+        if !verdict.is_good() {
+            say(format_args!("the command of {} failed", trace.path.display()));
+            evidence.has_failed = true;
+        }
+        let definitions = replayed.decoder.definitions();
+        let findings = checker.findings(definitions).to_vec();
+        evidence.add(findings, checker.coverage().clone(), checker.components_called(definitions));
+    }
+    Ok(evidence)
+}
+
+impl Evidence {
+    fn add(&mut self, findings: Vec<Finding>, coverage: Coverage, activity: Activity) {
+        self.findings.extend(findings);
+        self.coverage.merge(coverage);
+        self.activity.extend(activity);
+    }
+
+    /// A command that failed may not have come far, and its failure is the better explanation.
+    fn relevance(&self, request: &Request) -> Result<()> {
+        if self.has_failed {
+            return Ok(());
+        }
+        scope_audit::components_ran(&request.options, &self.activity)?;
+        if self.coverage.checked_calls == 0 {
+            bail!("the run touched nothing in the model; check the command that was learned, or name its model with -m");
+        }
+        Ok(())
+    }
+}

@@ -1,0 +1,133 @@
+//! `precedent learn`
+
+use anyhow::{Result, bail};
+use precedent_analysis::{Learner, Model, Runs};
+use precedent_import::Trace;
+use precedent_options::{Key, Mode, Options, Scope};
+use precedent_store::job::{Activity, Harvest};
+use precedent_store::model_file;
+
+use super::{adopt_scope, replay};
+use crate::arguments::Request;
+use crate::execution::{Execution, execute};
+use crate::scope_audit;
+use crate::status::{Exit, counted, say};
+
+/// What the runs of one invocation add.
+#[derive(Default)]
+struct Lessons {
+    model: Model,
+    activity: Activity,
+    failed_jvms: usize,
+    /// The exit status of a command that failed.
+    failure: Option<i32>,
+}
+
+pub fn run(mut request: Request) -> Result<Exit> {
+    let (path, is_fresh) = (request.options.model(), request.options.is_set(Key::Fresh));
+    let known = model_file::prepare_to_learn(&path, is_fresh)?;
+    if let Some(known) = &known {
+        adopt_scope(&mut request.options, &known.scope, &format!("the model {}", path.display()))?;
+    }
+    Scope::new(&request.options)?;
+    let lessons = match request.command.is_empty() {
+        true => from_traces(&mut request, known.is_some())?,
+        false => from_command(&request)?,
+    };
+
+    if let Some(status) = lessons.failure {
+        say(format_args!("the command failed with exit status {status}"));
+    } else if lessons.failed_jvms > 0 {
+        say(format_args!("left out {} that failed", counted(lessons.failed_jvms, "JVM")));
+    }
+    if lessons.model.methods.is_empty() {
+        if lessons.failure.is_none() && lessons.failed_jvms == 0 {
+            bail!("no call crossed a component's border; use a command that calls the classes in scope");
+        }
+        say("learned nothing, since only runs that succeed are precedent");
+        return Ok(Exit::CommandFailed);
+    }
+    if lessons.failure.is_none() {
+        scope_audit::components_ran(&request.options, &lessons.activity)?;
+    }
+    let added = format!(
+        "{} to {} in {}",
+        counted(lessons.model.calls(), "call"),
+        counted(lessons.model.methods.len(), "method"),
+        counted(lessons.model.runs, "run")
+    );
+    let model = model_file::add(&path, lessons.model, is_fresh)?;
+    match known {
+        Some(_) => say(format_args!("learned {added}; added to {}, which now holds {}", path.display(), counted(model.runs, "run"))),
+        None => say(format_args!("learned {added}; wrote {}", path.display())),
+    }
+    if model.runs == 1 {
+        say("constants, sets and bounds are enforced only once they have held in two runs; learn again, or use --runs 2");
+    }
+    Ok(if lessons.failure.is_some() { Exit::CommandFailed } else { Exit::Done })
+}
+
+fn from_command(request: &Request) -> Result<Lessons> {
+    let executions = execute(&request.command, &request.options, Mode::Learn)?;
+    executions.iter().try_for_each(Execution::completeness)?;
+    let failure = executions.iter().find(|execution| execution.has_failed()).map(|execution| execution.status);
+    if failure.is_none() {
+        scope_audit::patterns_matched(request, &executions)?;
+    }
+    let mut lessons = Lessons { failure, ..Lessons::default() };
+    for execution in executions.into_iter().filter(|execution| !execution.discredits_all()) {
+        let mut run = Model::default();
+        for delivery in execution.deliveries {
+            lessons.failed_jvms += usize::from(!delivery.verdict.is_good());
+            if let Ok(Harvest::Learned { model, activity }) = delivery.outcome {
+                run.merge(Model::from_text(&model)?, Runs::Same);
+                lessons.activity.extend(activity);
+            }
+        }
+        lessons.add(run);
+    }
+    Ok(lessons)
+}
+
+fn from_traces(request: &mut Request, has_model: bool) -> Result<Lessons> {
+    let mut traces = Trace::find(&request.files)?;
+    traces.sort_by(|left, right| left.run.id.cmp(&right.run.id));
+    if !has_model {
+        adopt_scope(&mut request.options, &traces[0].run.scope, &format!("the trace {}", traces[0].path.display()))?;
+    }
+    let mut lessons = Lessons::default();
+    for jvms in traces.chunk_by(|left, right| left.run.id == right.run.id) {
+        let mut run = Model::default();
+        for trace in jvms {
+            require_scope(trace, &request.options)?;
+            let mut learner = Learner::new(trace.run.clone());
+            let (replayed, verdict) = replay(trace, &mut learner)?;
+            lessons.failed_jvms += usize::from(!verdict.is_good());
+            lessons.activity.extend(learner.components_called(replayed.decoder.definitions()));
+            run.merge(learner.finish(replayed.decoder.definitions(), verdict), Runs::Same);
+        }
+        lessons.add(run);
+    }
+    Ok(lessons)
+}
+
+/// Under another scope the borders lie elsewhere, so the calls are not comparable.
+pub(super) fn require_scope(trace: &Trace, options: &Options) -> Result<()> {
+    if trace.run.scope != options.scope_pairs() {
+        let scope = |pairs: &[(String, String)]| match Options::from_pairs(pairs).map(|scope| scope.to_agent_argument()) {
+            Ok(scope) if !scope.is_empty() => scope,
+            _ => "the default".to_owned(),
+        };
+        let (path, recorded, wanted) = (trace.path.display(), scope(&trace.run.scope), scope(&options.scope_pairs()));
+        bail!("the scope of the trace {path} is {recorded}, but the model's is {wanted}; record it again with the model's");
+    }
+    Ok(())
+}
+
+impl Lessons {
+    fn add(&mut self, run: Model) {
+        if !run.methods.is_empty() {
+            self.model.merge(run, Runs::Distinct);
+        }
+    }
+}

@@ -1,0 +1,119 @@
+//! Replays the traces that `record` keeps.
+
+use std::collections::VecDeque;
+use std::fs::{self, File};
+use std::io::BufReader;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow, bail};
+use precedent_trace::chunk::{Chunk, SLOT_BYTES, SLOTS};
+use precedent_trace::file::{BUFFER_EXTENSION, Block, EXTENSION, ReadError, Reader};
+use precedent_trace::{Decoder, Observer, Run, Verdict};
+
+/// The trace of one JVM.
+pub struct Trace {
+    pub path: PathBuf,
+    pub run: Run,
+}
+
+pub struct Replayed {
+    /// It holds the trace's definitions.
+    pub decoder: Decoder,
+    /// `None` if the JVM was killed, or still runs.
+    pub verdict: Option<Verdict>,
+}
+
+impl Trace {
+    /// Each path is a trace or a folder of traces. They come in the order in which they began.
+    pub fn find(paths: &[PathBuf]) -> Result<Vec<Trace>> {
+        let mut traces = Vec::new();
+        for path in paths {
+            for file in files_at(path)? {
+                traces.push(Trace::open(&file).map_err(|error| unusable(&file, error))?);
+            }
+        }
+        traces.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
+        // Naming a trace twice must not count as a second run.
+        traces.dedup_by(|left, right| left.sort_key() == right.sort_key());
+        Ok(traces)
+    }
+
+    /// On an error, the observer has seen every event before it.
+    pub fn replay(&self, observer: &mut impl Observer) -> Result<Replayed> {
+        self.decode(observer).map_err(|error| unusable(&self.path, error))
+    }
+
+    fn open(path: &Path) -> Result<Trace, ReadError> {
+        match reader(path)?.read()? {
+            Block::Run(run) => Ok(Trace { path: path.to_owned(), run }),
+            _ => Err(ReadError::Damaged),
+        }
+    }
+
+    fn sort_key(&self) -> (i64, &str, u32) {
+        (self.run.started_millis, &self.run.id, self.run.process)
+    }
+
+    fn decode(&self, observer: &mut impl Observer) -> Result<Replayed, ReadError> {
+        // Read first: a JVM that still runs moves chunks from the buffer to the file.
+        let buffer = fs::read(self.path.with_extension(BUFFER_EXTENSION)).ok();
+        let mut reader = reader(&self.path)?;
+        let mut replayed = Replayed { decoder: Decoder::default(), verdict: None };
+        let mut last_tickets = VecDeque::new();
+        loop {
+            match reader.read() {
+                Ok(Block::Run(_)) => {}
+                Ok(Block::Definitions(definitions)) => {
+                    definitions.into_iter().for_each(|definition| replayed.decoder.define(definition));
+                }
+                Ok(Block::Chunk { ticket, thread, scenario, events }) => {
+                    let chunk = Chunk { ticket, thread, scenario, events };
+                    replayed.decoder.decode(&chunk, observer).map_err(|_| ReadError::Damaged)?;
+                    last_tickets.push_front(ticket);
+                    last_tickets.truncate(SLOTS);
+                }
+                Ok(Block::End(verdict)) => replayed.verdict = Some(verdict),
+                Err(ReadError::CutOff) if replayed.verdict.is_some() || buffer.is_some() => break,
+                Err(error) => return Err(error),
+            }
+        }
+        if let (None, Some(buffer)) = (replayed.verdict, buffer) {
+            let mut chunks: Vec<Chunk> = buffer.chunks(SLOT_BYTES).filter_map(Chunk::in_slot).collect();
+            chunks.sort_by_key(|chunk| chunk.ticket);
+            // The JVM may have died between appending a chunk and freeing its slot.
+            for chunk in chunks.iter().filter(|chunk| !last_tickets.contains(&chunk.ticket)) {
+                replayed.decoder.decode(chunk, observer).map_err(|_| ReadError::Damaged)?;
+            }
+        }
+        replayed.decoder.finish(observer);
+        Ok(replayed)
+    }
+}
+
+fn reader(path: &Path) -> Result<Reader<BufReader<File>>, ReadError> {
+    Reader::new(BufReader::new(File::open(path)?))
+}
+
+fn files_at(path: &Path) -> Result<Vec<PathBuf>> {
+    if !path.is_dir() {
+        // A shell's `DIR/*` names the buffer of a killed JVM too.
+        let is_buffer = path.extension().is_some_and(|extension| extension == BUFFER_EXTENSION);
+        return Ok(vec![if is_buffer { path.with_extension(EXTENSION) } else { path.to_owned() }]);
+    }
+    let entries = fs::read_dir(path).and_then(|entries| entries.map(|entry| Ok(entry?.path())).collect());
+    let mut files: Vec<PathBuf> = entries.map_err(|error| unusable(path, error.into()))?;
+    files.retain(|file| file.extension().is_some_and(|extension| extension == EXTENSION));
+    if files.is_empty() {
+        bail!("there is no trace in {}; make one with 'precedent record -o DIR -- COMMAND'", path.display());
+    }
+    Ok(files)
+}
+
+fn unusable(path: &Path, error: ReadError) -> anyhow::Error {
+    let remedy = match error {
+        ReadError::Newer(_) => "upgrade Precedent",
+        ReadError::CutOff | ReadError::Damaged => "copy its whole folder again, or record it again",
+        ReadError::Foreign | ReadError::Io(_) => "give a folder that 'precedent record' wrote, or a command after --",
+    };
+    anyhow!("cannot read the trace {}: {error}; {remedy}", path.display())
+}

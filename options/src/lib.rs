@@ -1,0 +1,13 @@
+//! One vocabulary for flags, `precedent.toml` keys and agent options, and the scope that they describe.
+
+#![forbid(unsafe_code)]
+
+mod options;
+mod pattern;
+mod scope;
+mod vocabulary;
+
+pub use options::{Mode, OptionError, Options, nearest};
+pub use pattern::Pattern;
+pub use scope::{Component, MAX_DEPTH, Scope};
+pub use vocabulary::{Key, Spec, VOCABULARY, ValueKind, Verb};

@@ -1,0 +1,128 @@
+//! Every option, defined once.
+
+use ValueKind::{Choice, Depth, Flag, NamedPattern, Number, Path, Pattern};
+use Verb::{Agent, Check, Learn, Record, Show};
+
+/// In the order of [`VOCABULARY`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Key {
+    Model,
+    Component,
+    Include,
+    Exclude,
+    Runs,
+    Depth,
+    NoCollections,
+    NoValues,
+    Fresh,
+    From,
+    Format,
+    Output,
+    Mode,
+    Job,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Verb {
+    Learn,
+    Check,
+    Record,
+    Show,
+    Agent,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum ValueKind {
+    Flag,
+    Path,
+    /// At least 1.
+    Number,
+    Choice(&'static [&'static str]),
+    Pattern,
+    NamedPattern,
+    Depth,
+}
+
+#[derive(Debug)]
+pub struct Spec {
+    pub key: Key,
+    pub name: &'static str,
+    pub short: Option<char>,
+    pub kind: ValueKind,
+    /// The verbs that take it as a flag.
+    pub verbs: &'static [Verb],
+    /// It decides what is recorded, so it is stored in models and traces.
+    pub is_scope: bool,
+    pub help: &'static str,
+}
+
+const WATCHING: &[Verb] = &[Learn, Check, Record, Agent];
+
+pub const VOCABULARY: &[Spec] = &[
+    option(Key::Model, "model", Path, &[Learn, Check, Show, Agent], "The model [default: precedent.model]").short('m'),
+    scope(Key::Component, "component", NamedPattern, "Watch all matching classes as one component: a library"),
+    scope(Key::Include, "include", Pattern, "Watch each matching class as a component [default: your own code]"),
+    scope(Key::Exclude, "exclude", Pattern, "Leave matching classes or methods untouched"),
+    option(Key::Runs, "runs", Number, &[Learn, Check, Record], "Run COMMAND this many times [default: 1]"),
+    scope(Key::Depth, "depth", Depth, "How many inspectors deep to flatten, overall or for one component [default: 3]"),
+    scope(Key::NoCollections, "no-collections", Flag, "Record only the size of arrays and collections"),
+    scope(Key::NoValues, "no-values", Flag, "Record only calls, and the classes of exceptions"),
+    option(Key::Fresh, "fresh", Flag, &[Learn], "Start over, instead of adding to the model"),
+    option(Key::From, "from", Choice(&["trace"]), &[Learn, Check, Show], "The kind of FILE [default: trace]"),
+    option(Key::Format, "format", Choice(&["text", "json"]), &[Check, Show], "The form of the output"),
+    option(Key::Output, "output", Path, &[Check, Record, Show, Agent], "Where the report, findings or traces go")
+        .short('o'),
+    option(Key::Mode, "mode", Choice(&["learn", "check", "record"]), &[Agent], "What the agent does [default: check]"),
+    option(Key::Job, "job", Path, &[], "The folder through which the command line talks to the agents that it starts"),
+];
+
+impl Key {
+    pub fn spec(self) -> &'static Spec {
+        &VOCABULARY[self as usize]
+    }
+}
+
+impl Spec {
+    pub fn named(name: &str) -> Option<&'static Spec> {
+        VOCABULARY.iter().find(|spec| spec.name == name)
+    }
+
+    pub fn is_repeatable(&self) -> bool {
+        matches!(self.kind, Pattern | NamedPattern | Depth)
+    }
+
+    /// How help shows the value.
+    pub fn placeholder(&self) -> String {
+        match self.kind {
+            Flag => String::new(),
+            Path => "PATH".to_owned(),
+            Number => "N".to_owned(),
+            Choice(choices) => choices.join("|"),
+            Pattern => "PATTERN".to_owned(),
+            NamedPattern => "[NAME=]PATTERN".to_owned(),
+            Depth => "[NAME=]N".to_owned(),
+        }
+    }
+
+    const fn short(self, letter: char) -> Spec {
+        Spec { short: Some(letter), ..self }
+    }
+}
+
+const fn option(key: Key, name: &'static str, kind: ValueKind, verbs: &'static [Verb], help: &'static str) -> Spec {
+    Spec { key, name, short: None, kind, verbs, is_scope: false, help }
+}
+
+const fn scope(key: Key, name: &'static str, kind: ValueKind, help: &'static str) -> Spec {
+    Spec { is_scope: true, ..option(key, name, kind, WATCHING, help) }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn each_key_finds_its_own_spec() {
+        assert!(VOCABULARY.iter().all(|spec| spec.key.spec().name == spec.name));
+    }
+}

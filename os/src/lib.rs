@@ -1,0 +1,11 @@
+//! Every call that is particular to an operating system. A port to another changes this crate alone.
+
+mod exit;
+mod files;
+mod host;
+mod signals;
+
+pub use exit::on_exit;
+pub use files::{cache_directory, create_private_directory, create_private_file, lock_directory, reserve_blocks};
+pub use host::host_name;
+pub use signals::{Signal, exit_status, forward_signals_to, received_signal};

@@ -1,0 +1,85 @@
+//! Loading and saving a model. Errors name the cause and the remedy.
+
+use std::fs::File;
+use std::io::{self, Read};
+use std::path::Path;
+
+use anyhow::{Result, anyhow, bail};
+use precedent_analysis::{Model, ParseError, Runs};
+
+use crate::Replacement;
+
+/// Enough to tell a model from another file, so that a large foreign one is refused at once.
+const OPENING_BYTES: u64 = 256;
+
+pub fn load(path: &Path) -> Result<Model> {
+    let missing = || anyhow!("there is no model at {}; make one with 'precedent learn', or name it with -m", path.display());
+    load_unless_fresh(path, false)?.ok_or_else(missing)
+}
+
+/// Whether it begins as a model does, whatever its state.
+pub fn is_model(path: &Path) -> bool {
+    matches!(read(path), Ok(Some(parsed)) if parsed != Err(ParseError::Foreign))
+}
+
+/// The model that learning would add to, if any. It fails now if the result could not be saved later.
+pub fn prepare_to_learn(path: &Path, is_fresh: bool) -> Result<Option<Model>> {
+    let known = load_unless_fresh(path, is_fresh)?;
+    replacement(path)?;
+    Ok(known)
+}
+
+/// Adds to the model on disk, which other processes may be adding to as well. Returns the whole.
+pub fn add(path: &Path, learned: Model, is_fresh: bool) -> Result<Model> {
+    let replacement = replacement(path)?;
+    let _lock = precedent_os::lock_directory(replacement.directory()).map_err(|error| unwritable(path, error))?;
+    let mut model = load_unless_fresh(path, is_fresh)?.unwrap_or_default();
+    if model.runs > 0 && model.scope != learned.scope {
+        bail!("the model {} has another scope; start over with --fresh, or name another with -m", path.display());
+    }
+    model.merge(learned, Runs::Distinct);
+    replacement.commit(&model.to_text()).map_err(|error| unwritable(path, error))?;
+    Ok(model)
+}
+
+/// Starting over replaces a model in any state, but never some other file.
+fn load_unless_fresh(path: &Path, is_fresh: bool) -> Result<Option<Model>> {
+    match read(path)? {
+        Some(Err(ParseError::Foreign)) => Err(unusable(path, ParseError::Foreign)),
+        _ if is_fresh => Ok(None),
+        parsed => parsed.transpose().map_err(|error| unusable(path, error)),
+    }
+}
+
+fn read(path: &Path) -> Result<Option<Result<Model, ParseError>>> {
+    let parse = || {
+        let (mut file, mut bytes) = (File::open(path)?, Vec::new());
+        file.by_ref().take(OPENING_BYTES).read_to_end(&mut bytes)?;
+        if Model::from_text(&String::from_utf8_lossy(&bytes)) != Err(ParseError::Foreign) {
+            file.read_to_end(&mut bytes)?;
+        }
+        io::Result::Ok(Model::from_text(&String::from_utf8_lossy(&bytes)))
+    };
+    match parse() {
+        Ok(parsed) => Ok(Some(parsed)),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(None),
+        Err(error) => bail!("cannot read the model {}: {error}; name a readable file with -m", path.display()),
+    }
+}
+
+fn replacement(path: &Path) -> Result<Replacement> {
+    Replacement::of(path).map_err(|error| unwritable(path, error))
+}
+
+fn unusable(path: &Path, error: ParseError) -> anyhow::Error {
+    let remedy = match error {
+        ParseError::Foreign => "name another file with -m",
+        ParseError::Newer(_) => "upgrade Precedent",
+        ParseError::CutOff | ParseError::Damaged { .. } => "restore it, or start over with 'precedent learn --fresh'",
+    };
+    anyhow!("cannot use the model {}: {error}; {remedy}", path.display())
+}
+
+fn unwritable(path: &Path, error: io::Error) -> anyhow::Error {
+    anyhow!("cannot write the model {}: {error}; name a writable place with -m", path.display())
+}
