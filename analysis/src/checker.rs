@@ -14,7 +14,7 @@ pub struct Checker<'model> {
     model: &'model Model,
     /// By method id: whether it was looked up, and what was found.
     methods: Vec<Option<Option<&'model MethodModel>>>,
-    values: ValueChecker,
+    values: ValueChecker<'model>,
     log: FindingLog,
     position: u64,
     coverage: Coverage,

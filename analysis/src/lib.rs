@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+mod ambient;
 mod checker;
 mod finding;
 mod finding_log;

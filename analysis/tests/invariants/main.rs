@@ -1,0 +1,7 @@
+//! Value invariants, driven through the public learner, checker and model.
+
+mod detection;
+mod model_file;
+mod program;
+mod properties;
+mod silence;

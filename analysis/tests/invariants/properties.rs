@@ -1,0 +1,105 @@
+//! Laws of learning and merging, on generated calls.
+
+use precedent_analysis::{Model, Runs};
+use precedent_trace::Owner;
+use proptest::collection::vec;
+use proptest::prelude::*;
+use proptest::sample::select;
+use proptest::test_runner::RngSeed;
+
+use crate::program::Java::*;
+use crate::program::*;
+
+fn value() -> impl Strategy<Value = Java> {
+    let leaf = prop_oneof![
+        select(vec![NotCaptured, Null, Masked, Cycle, Boolean(true), Boolean(false)]),
+        (-2..6i64).prop_map(Int),
+        select(vec![i64::MIN, i64::MAX, NOW, 1]).prop_map(Boxed),
+        select(vec![f64::NAN, f64::NEG_INFINITY, -0.0, 0.0, 0.1, 7.0]).prop_map(Double),
+        select(vec!["", "one", "two\n", "é", "/tmp/x"]).prop_map(text),
+    ];
+    leaf.prop_recursive(3, 16, 3, |inner| {
+        prop_oneof![
+            vec(inner.clone(), 0..3).prop_map(|elements| List("java.util.ArrayList", elements)),
+            vec((inner.clone(), inner.clone()), 0..2).prop_map(Map),
+            (vec(inner, 0..12), select(vec![Owner::Own, Owner::Library])).prop_map(|(members, owner)| {
+                Object("shop.Item", owner, (0..).map(|n| format!("f{n}")).zip(members).collect())
+            }),
+        ]
+    })
+}
+
+/// Variations on a few calls, so that many facts hold.
+fn workload() -> impl Strategy<Value = Vec<Invocation>> {
+    let templates = vec((value(), value(), proptest::option::of(value()), proptest::option::of(value())), 1..6);
+    (templates, vec((0..5usize, 0..40i64, 0..3i64), 1..200)).prop_map(|(templates, picks)| {
+        let vary = |(pick, shift, growth): (usize, i64, i64)| {
+            let (first, second, after, result) = &templates[pick % templates.len()];
+            Invocation {
+                entry: vec![shifted(first, shift), shifted(second, shift)],
+                exit: vec![shifted(after.as_ref().unwrap_or(first), shift), shifted(second, shift + growth.max(1))],
+                outcome: result.as_ref().map(|result| shifted(result, shift + growth)).ok_or("shop.Closed"),
+            }
+        };
+        picks.into_iter().map(vary).collect()
+    })
+}
+
+fn two_orders() -> impl Strategy<Value = (Vec<Invocation>, Vec<Invocation>)> {
+    workload().prop_flat_map(|calls| (Just(calls.clone()), Just(calls).prop_shuffle()))
+}
+
+fn shifted(value: &Java, shift: i64) -> Java {
+    match value {
+        Int(number) => Int(number + shift),
+        Double(number) => Double(number + shift as f64),
+        Object(class, owner, members) => {
+            Object(class, *owner, members.iter().map(|(name, member)| (name.clone(), shifted(member, shift))).collect())
+        }
+        other => other.clone(),
+    }
+}
+
+fn merged(mut left: Model, right: Model, runs: Runs) -> Model {
+    left.merge(right, runs);
+    left
+}
+
+proptest! {
+    #![proptest_config(ProptestConfig {
+        cases: 64,
+        rng_seed: RngSeed::Fixed(1),
+        failure_persistence: None,
+        ..ProptestConfig::default()
+    })]
+
+    #[test]
+    fn no_fact_is_false_on_its_training_data(calls in workload()) {
+        prop_assert_eq!(broken(&learn_twice(&calls), &calls), [""; 0]);
+    }
+
+    #[test]
+    fn order_does_not_matter((calls, shuffled) in two_orders()) {
+        prop_assert_eq!(learn(&calls).to_text(), learn(&shuffled).to_text());
+    }
+
+    #[test]
+    fn merging_shards_equals_learning_the_whole(first in workload(), second in workload(), size in 5..50usize) {
+        let calls = [first, second].concat();
+        let shards = calls.chunks(size).rev().map(learn);
+        prop_assert_eq!(shards.fold(Model::default(), |all, shard| merged(all, shard, Runs::Same)), learn(&calls));
+    }
+
+    #[test]
+    fn merging_runs_is_commutative_and_associative(runs in [workload(), workload(), workload()]) {
+        let [a, b, c] = runs.map(|calls| learn(&calls));
+        let left = merged(merged(a.clone(), b.clone(), Runs::Distinct), c.clone(), Runs::Distinct);
+        prop_assert_eq!(left, merged(merged(c, b, Runs::Distinct), a, Runs::Distinct));
+    }
+
+    #[test]
+    fn text_round_trips(first in workload(), second in workload()) {
+        let model = learn_runs(&[&first, &second]);
+        prop_assert_eq!(Model::from_text(str::from_utf8(&model.to_text()).unwrap()), Ok(model));
+    }
+}
