@@ -26,8 +26,8 @@ pub(super) struct Table {
 #[derive(Clone, Copy)]
 struct Cell {
     value: i64,
-    place: u32,
-    sort: Sort,
+    /// The place and the sort in one number, to be compared at once.
+    column: u32,
 }
 
 /// The end of a path.
@@ -86,14 +86,16 @@ impl Table {
             let first = &tape[start..row_ends[row]];
             let is_alike = |ends: &&[usize]| {
                 let cells = &tape[ends[0]..ends[1]];
-                cells.len() == first.len()
-                    && cells.iter().zip(first).all(|(a, b)| (a.place, a.sort) == (b.place, b.sort))
+                let differences =
+                    cells.iter().zip(first).fold(0, |bits, (cell, known)| bits | (cell.column ^ known.column));
+                cells.len() == first.len() && differences == 0
             };
             let rows = 1 + row_ends[row..].windows(2).take_while(is_alike).count();
             let stretch = &tape[start..start + rows * first.len()];
             for (offset, cell) in first.iter().enumerate() {
-                let cells = (0..rows).map(|row| stretch[row * first.len() + offset].value);
-                self.column(cell.place, cell.sort).extend(row as u32, cells);
+                let (place, sort) = (cell.column / SORTS as u32, Sort::ALL[cell.column as usize % SORTS]);
+                let cells = stretch.chunks_exact(first.len()).map(|row| row[offset].value);
+                self.column(place, sort).extend(row as u32, cells);
             }
             (row, start) = (row + rows, start + stretch.len());
         }
@@ -108,7 +110,8 @@ impl Table {
     /// Like the other writers, it takes and gives the position on the tape, which so stays in a register.
     #[inline(always)]
     fn value(&mut self, mut at: usize, place: u32, value: Value<'_>, definitions: &Definitions) -> usize {
-        if let Some(shape) = value.shape() {
+        let shape = value.shape();
+        if let Some(shape) = shape {
             at = self.cell(at, place, Sort::Class, shape.0.into());
         }
         let (sort, cell) = match value.data() {
@@ -121,7 +124,7 @@ impl Table {
             Data::Float(real) => (Sort::Real, real_cell(real.into())),
             Data::Double(real) => (Sort::Real, real_cell(real)),
             Data::Text(text) => {
-                if value.shape().is_some_and(|shape| !matches!(definitions[shape].layout, Layout::Enum)) {
+                if shape.is_some_and(|shape| !matches!(definitions[shape].layout, Layout::Enum)) {
                     at = self.cell(at, place, Sort::Length, text.length.into());
                 }
                 (Sort::Text, self.column(place, Sort::Text).encode(text))
@@ -166,9 +169,10 @@ impl Table {
 
     #[inline(always)]
     fn cell(&mut self, at: usize, place: u32, sort: Sort, value: i64) -> usize {
+        let column = place * SORTS as u32 + sort as u32;
         match self.tape.get_mut(at) {
-            Some(cell) => *cell = Cell { value, place, sort },
-            None => self.lengthen_tape(Cell { value, place, sort }),
+            Some(cell) => *cell = Cell { value, column },
+            None => self.lengthen_tape(Cell { value, column }),
         }
         at + 1
     }

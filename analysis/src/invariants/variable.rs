@@ -102,6 +102,9 @@ impl Variable {
 }
 
 impl Sort {
+    pub const ALL: [Sort; SORTS] =
+        [Sort::Class, Sort::Boolean, Sort::Char, Sort::Integer, Sort::Real, Sort::Text, Sort::Size, Sort::Length];
+
     pub fn is_ordered(self) -> bool {
         matches!(self.family(), Sort::Integer | Sort::Real)
     }
