@@ -17,7 +17,7 @@ pub struct Checker<'model> {
     methods: Vec<Option<Option<Box<KnownMethod<'model>>>>>,
     sequences: CallSequences,
     sequence: Vec<u32>,
-    values: ValueChecker,
+    values: ValueChecker<'model>,
     log: FindingLog,
     position: u64,
     coverage: Coverage,
