@@ -59,11 +59,13 @@ fn load(jvmti: &Jvmti, argument: &str) -> Result<()> {
     KNOWS_EXIT_STATUS.get_or_init(|| precedent_os::on_exit(|status| finish(Verdict::from_exit_status(status))));
     guarded(|agent| {
         // The hook of an agent that can retransform runs after the others, so JaCoCo gets the bytes that it knows.
-        jvmti.add_capabilities_with(|wanted| {
-            wanted.set_can_retransform_classes(true);
-            wanted.set_can_get_bytecodes(true);
-            wanted.set_can_get_constant_pool(true);
-        }).answered()?;
+        jvmti
+            .add_capabilities_with(|wanted| {
+                wanted.set_can_retransform_classes(true);
+                wanted.set_can_get_bytecodes(true);
+                wanted.set_can_get_constant_pool(true);
+            })
+            .answered()?;
         let mut callbacks = jvmti::jvmtiEventCallbacks::default();
         callbacks.VMInit = Some(vm_init);
         callbacks.VMDeath = Some(vm_death);

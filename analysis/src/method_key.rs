@@ -25,7 +25,8 @@ impl MethodKey {
         let mut rest = self.descriptor.trim_start_matches('(').split(')').next().unwrap_or_default();
         let mut types = Vec::new();
         while let Some(element) = rest.find(|letter| letter != '[') {
-            let last = if rest[element..].starts_with('L') { rest.find(';').unwrap_or(rest.len() - 1) } else { element };
+            let last =
+                if rest[element..].starts_with('L') { rest.find(';').unwrap_or(rest.len() - 1) } else { element };
             let Some((parameter, others)) = rest.split_at_checked(last + 1) else { break };
             types.push(simple_name(&java_type(parameter)).to_owned());
             rest = others;

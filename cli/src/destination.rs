@@ -16,7 +16,8 @@ impl Destination {
         let Some(path) = options.path(Key::Output).filter(|path| path != Path::new("-")) else {
             return Ok(Destination(None));
         };
-        let is_same = |input: &PathBuf| fs::canonicalize(input).is_ok_and(|input| path.canonicalize().ok() == Some(input));
+        let is_same =
+            |input: &PathBuf| fs::canonicalize(input).is_ok_and(|input| path.canonicalize().ok() == Some(input));
         if inputs.iter().chain([&options.model()]).any(is_same) {
             bail!("the output would overwrite {}, which is being read; name another file with -o", path.display());
         }
@@ -34,7 +35,9 @@ impl Destination {
         };
         let written = match &self.0 {
             None => buffered(&mut io::stdout().lock()),
-            Some(path) if is_stream(path) => File::options().append(true).open(path).and_then(|mut file| buffered(&mut file)),
+            Some(path) if is_stream(path) => {
+                File::options().append(true).open(path).and_then(|mut file| buffered(&mut file))
+            }
             Some(path) => Replacement::of(path).and_then(|file| file.commit_with(buffered)),
         };
         match written {

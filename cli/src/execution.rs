@@ -94,7 +94,9 @@ fn execute_once(command: &[OsString], options: &Options) -> Result<Execution> {
 
     let mut jvms = job.jvms()?;
     if jvms.is_empty() {
-        bail!("'{program}' started no JVM (exit status {status}); give a command that runs java and passes JAVA_TOOL_OPTIONS on");
+        bail!(
+            "'{program}' started no JVM (exit status {status}); give a command that runs java and passes JAVA_TOOL_OPTIONS on"
+        );
     }
     wait_for(&jvms);
     jvms.retain(Jvm::watches);

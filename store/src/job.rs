@@ -31,9 +31,19 @@ pub struct Delivery {
 #[derive(Debug, Serialize, Deserialize)]
 pub enum Harvest {
     /// `model` is its text.
-    Learned { model: String, activity: Activity },
-    Checked { findings: Vec<Finding>, coverage: Coverage, activity: Activity },
-    Recorded { trace: PathBuf, bytes: u64 },
+    Learned {
+        model: String,
+        activity: Activity,
+    },
+    Checked {
+        findings: Vec<Finding>,
+        coverage: Coverage,
+        activity: Activity,
+    },
+    Recorded {
+        trace: PathBuf,
+        bytes: u64,
+    },
 }
 
 /// The components that were called.

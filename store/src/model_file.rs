@@ -13,7 +13,8 @@ use crate::Replacement;
 const OPENING_BYTES: u64 = 256;
 
 pub fn load(path: &Path) -> Result<Model> {
-    let missing = || anyhow!("there is no model at {}; make one with 'precedent learn', or name it with -m", path.display());
+    let missing =
+        || anyhow!("there is no model at {}; make one with 'precedent learn', or name it with -m", path.display());
     load_unless_fresh(path, false)?.ok_or_else(missing)
 }
 

@@ -81,7 +81,8 @@ impl Classes {
 
         for (id, method) in (first_ids.method..).zip(&policy.methods) {
             let (depth, has_collections) = (self.scope.depth(component), self.scope.has_collections);
-            self.plans.set(id, Plan { component: component_id, depth, has_values: method.has_values, has_collections })?;
+            self.plans
+                .set(id, Plan { component: component_id, depth, has_values: method.has_values, has_collections })?;
         }
         registry.first_ids.insert(identity, first_ids);
         registry.next_ids.method += policy.methods.len() as u32;

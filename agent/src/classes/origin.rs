@@ -86,7 +86,11 @@ impl Origins {
             Origin::Dependency
         } else if holds_tests(&path) {
             Origin::Test
-        } else if is_directory || outer.ends_with(".java") || Some(&path) == self.main_jar.as_ref() || self.built_here(&path) {
+        } else if is_directory
+            || outer.ends_with(".java")
+            || Some(&path) == self.main_jar.as_ref()
+            || self.built_here(&path)
+        {
             Origin::Own
         } else {
             Origin::Dependency

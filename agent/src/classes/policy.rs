@@ -13,7 +13,8 @@ use super::role::{Role, watching_patterns};
 const SERIALISATION_HOOKS: &[&str] = &["readObject", "readObjectNoData", "readResolve", "writeObject", "writeReplace"];
 
 /// No method of these can be overridden by watched code.
-const FINAL_JDK_CLASSES: &[&str] = &["String", "StringBuilder", "Integer", "Long", "Double", "Boolean", "Character", "Class"];
+const FINAL_JDK_CLASSES: &[&str] =
+    &["String", "StringBuilder", "Integer", "Long", "Double", "Boolean", "Character", "Class"];
 
 pub struct ClassPolicy<'a> {
     class: &'a Class<'a>,
@@ -38,7 +39,14 @@ pub struct FirstIds {
 }
 
 impl<'a> ClassPolicy<'a> {
-    pub fn new(class: &'a Class<'a>, name: &str, role: Role<'a>, scope: &'a Scope, component: u32, first_ids: FirstIds) -> Self {
+    pub fn new(
+        class: &'a Class<'a>,
+        name: &str,
+        role: Role<'a>,
+        scope: &'a Scope,
+        component: u32,
+        first_ids: FirstIds,
+    ) -> Self {
         ClassPolicy {
             class,
             name: name.into(),
@@ -102,7 +110,11 @@ impl Policy for ClassPolicy<'_> {
     fn border(&mut self, method: &Method, facts: &dyn Fn() -> MethodFacts) -> Option<Border> {
         let (name, descriptor) = (method.name(), method.descriptor());
         let is_named = self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.covers_method(&name));
-        if matches!(self.role, Role::Bystander) || !is_named || !self.is_touched(method) || !self.can_be_called_from_outside(method) {
+        if matches!(self.role, Role::Bystander)
+            || !is_named
+            || !self.is_touched(method)
+            || !self.can_be_called_from_outside(method)
+        {
             return None;
         }
         let facts = facts();
@@ -110,7 +122,10 @@ impl Policy for ClassPolicy<'_> {
             name: facts.parameter_names.get(position).cloned().flatten().unwrap_or_else(|| format!("arg{position}")),
             descriptor: descriptor.to_owned(),
         };
-        let border = Border { component: self.component as i32, method: (self.first_ids.method as usize + self.methods.len()) as i32 };
+        let border = Border {
+            component: self.component as i32,
+            method: (self.first_ids.method as usize + self.methods.len()) as i32,
+        };
         self.methods.push(trace::Method {
             class: self.name.to_string(),
             kind: match &*name {

@@ -58,7 +58,13 @@ impl<'a> Class<'a> {
         unsafe {
             let field = |id| {
                 let (name, descriptor, _) = jvmti.get_field_name(raw, id).answered()?;
-                Ok(Field { class: self, name, descriptor, access: jvmti.get_field_modifiers(raw, id).answered()? as u16, id })
+                Ok(Field {
+                    class: self,
+                    name,
+                    descriptor,
+                    access: jvmti.get_field_modifiers(raw, id).answered()? as u16,
+                    id,
+                })
             };
             jvmti.get_class_fields(raw).answered()?.into_iter().map(field).collect()
         }
@@ -71,7 +77,13 @@ impl<'a> Class<'a> {
         unsafe {
             let method = |id| {
                 let (name, descriptor, _) = jvmti.get_method_name(id).answered()?;
-                Ok(Method { class: self, name, descriptor, access: jvmti.get_method_modifiers(id).answered()? as u16, id })
+                Ok(Method {
+                    class: self,
+                    name,
+                    descriptor,
+                    access: jvmti.get_method_modifiers(id).answered()? as u16,
+                    id,
+                })
             };
             jvmti.get_class_methods(self.0.raw).answered()?.into_iter().map(method).collect()
         }

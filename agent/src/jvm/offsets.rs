@@ -25,7 +25,9 @@ impl<'a> Offsets<'a> {
             // SAFETY: the reference is a valid class, and the field was found in it.
             let the_unsafe = unsafe {
                 let field = jvm.jni.get_static_field_id(unsafe_class.0.raw, "theUnsafe", &format!("L{name};"));
-                jvm.checked(field.map_or(std::ptr::null_mut(), |id| jvm.jni.get_static_object_field(unsafe_class.0.raw, id)))?
+                jvm.checked(
+                    field.map_or(std::ptr::null_mut(), |id| jvm.jni.get_static_object_field(unsafe_class.0.raw, id)),
+                )?
             };
             Some(Offsets { jvm, unsafe_class, the_unsafe, release, has_failed: Cell::new(false) })
         };
@@ -55,7 +57,8 @@ impl<'a> Offsets<'a> {
             // in the id itself (jfieldIDWorkaround.hpp).
             return Some(field.id as i64 >> 2);
         }
-        let name = self.noting_failure(self.jvm.checked(self.jvm.jni.new_string_utf(&field.name).unwrap_or_default()))?;
+        let name =
+            self.noting_failure(self.jvm.checked(self.jvm.jni.new_string_utf(&field.name).unwrap_or_default()))?;
         let arguments = [jvalue { l: field.class.0.raw }, jvalue { l: name.raw }];
         let offset = self.call("objectFieldOffset", "(Ljava/lang/Class;Ljava/lang/String;)J", &arguments);
         // SAFETY: the reference was made above, and is not used again.

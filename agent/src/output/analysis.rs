@@ -21,8 +21,15 @@ const TICK: Duration = Duration::from_millis(200);
 
 pub enum Task {
     /// Without the command line, the agent adds to the model's file itself.
-    Learn { run: Run, model: Option<PathBuf> },
-    Check { run: Run, model: Model, file: Option<FindingsFile> },
+    Learn {
+        run: Run,
+        model: Option<PathBuf>,
+    },
+    Check {
+        run: Run,
+        model: Model,
+        file: Option<FindingsFile>,
+    },
     Record(Arc<TraceFile>),
 }
 

@@ -20,7 +20,8 @@ pub fn recipe<'a>(offsets: &Offsets<'a>, lineage: &[Ancestor<'a>]) -> Result<Rec
     let fields: Vec<Vec<Field>> = lineage.iter().map(|ancestor| ancestor.class.fields()).collect::<Result<_>>()?;
     let mut shown_by_getter = HashSet::new();
     for ancestor in lineage.iter().filter(|ancestor| ancestor.owner != Owner::Jdk) {
-        let is_inspector = |method: &Method| is_visible(method.access, ancestor.owner) && has_inspector_name(method, &fields);
+        let is_inspector =
+            |method: &Method| is_visible(method.access, ancestor.owner) && has_inspector_name(method, &fields);
         let mut methods = ancestor.class.methods()?;
         methods.retain(|method| method.descriptor.starts_with("()") && method.access & access::BRIDGE == 0);
         methods.retain(|method| overridden.insert(method.name.clone()) && is_inspector(method));
@@ -35,7 +36,9 @@ pub fn recipe<'a>(offsets: &Offsets<'a>, lineage: &[Ancestor<'a>]) -> Result<Rec
             let named = lineage.iter().position(|ancestor| ancestor.name == loaded.class.replace('/', "."));
             let mut inherited = fields[named.unwrap_or(fields.len())..].iter().flatten();
             let field = inherited.find(|field| field.name == loaded.name && field.descriptor == loaded.descriptor);
-            if let Some(offset) = field.filter(|field| field.access & access::STATIC == 0).and_then(|field| offsets.of(field)) {
+            if let Some(offset) =
+                field.filter(|field| field.access & access::STATIC == 0).and_then(|field| offsets.of(field))
+            {
                 let stored = Primitive::from_descriptor(&loaded.descriptor);
                 // A getter may widen an integer for free, as from a `short` field to an `int` result.
                 let shown = stored.and(Primitive::from_descriptor(descriptor::result(&method.descriptor)));

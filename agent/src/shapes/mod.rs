@@ -30,7 +30,13 @@ struct Ancestor<'a> {
 
 impl Shapes {
     /// The words of the shim's `Shape`. `None` if the stack is too full to ask the JVM now.
-    pub fn describe(&self, jvm: &Jvm, class: Class<'_>, classes: &Classes, output: &Output) -> Result<Option<Vec<i64>>> {
+    pub fn describe(
+        &self,
+        jvm: &Jvm,
+        class: Class<'_>,
+        classes: &Classes,
+        output: &Output,
+    ) -> Result<Option<Vec<i64>>> {
         let ancestor = |class| {
             let name = java_type(&Class::descriptor(class)?);
             let (owner, is_in_component) = classes.owner(name.trim_end_matches("[]"), class.is_from_boot_loader()?);
@@ -69,9 +75,11 @@ fn recipe_for<'a>(jvm: &'a Jvm, offsets: &Offsets<'a>, lineage: &[Ancestor<'a>])
     let Ancestor { class, name, .. } = &lineage[0];
     if let Some(element) = class.descriptor()?.strip_prefix('[') {
         return Ok(match (Primitive::from_descriptor(element), offsets.of_first_element(*class)) {
-            (Some(primitive), Some(first)) => {
-                Recipe::new(Layout::PrimitiveArray(primitive), Kind::PrimitiveArray, vec![recipe::field(first, Some(primitive))])
-            }
+            (Some(primitive), Some(first)) => Recipe::new(
+                Layout::PrimitiveArray(primitive),
+                Kind::PrimitiveArray,
+                vec![recipe::field(first, Some(primitive))],
+            ),
             (Some(_), None) => Recipe::opaque(),
             (None, _) => Recipe { flags: flag::ORDERED, ..Recipe::new(Layout::List, Kind::Array, Vec::new()) },
         });

@@ -43,7 +43,8 @@ impl<'a> EventLines<'a> {
             event["line"] = site.line.into();
         }
         values.put_in(&mut event);
-        self.written = serde_json::to_writer(&mut *self.output, &event).map_err(Into::into).and_then(|()| writeln!(self.output));
+        self.written =
+            serde_json::to_writer(&mut *self.output, &event).map_err(Into::into).and_then(|()| writeln!(self.output));
     }
 }
 
@@ -54,7 +55,9 @@ impl Observer for EventLines<'_> {
 
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
         match ending.outcome {
-            Outcome::Returned { value, .. } => self.write("exit", call, ending.exit, value.map(|value| ("return", value))),
+            Outcome::Returned { value, .. } => {
+                self.write("exit", call, ending.exit, value.map(|value| ("return", value)))
+            }
             Outcome::Threw(exception) => self.write("throw", call, ending.exit, Some(("thrown", exception))),
             Outcome::Unfinished => {}
         }

@@ -19,9 +19,12 @@ pub struct Report<'a> {
 
 /// Recorded text must not drive the terminal, forge a line or reverse one.
 pub fn printable(text: &str) -> Cow<'_, str> {
-    let is_active = |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
+    let is_active =
+        |letter: char| letter.is_control() || matches!(letter, '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}');
     if !text.contains(is_active) {
         return text.into();
     }
-    text.chars().map(|letter| if is_active(letter) { letter.escape_default().to_string() } else { letter.into() }).collect()
+    text.chars()
+        .map(|letter| if is_active(letter) { letter.escape_default().to_string() } else { letter.into() })
+        .collect()
 }

@@ -15,7 +15,13 @@ pub struct NamedValues<'a> {
 
 impl<'a> NamedValues<'a> {
     pub fn new(definitions: &'a Definitions) -> NamedValues<'a> {
-        NamedValues { definitions, values: Map::new(), not_captured: Vec::new(), cycles: Vec::new(), objects: Map::new() }
+        NamedValues {
+            definitions,
+            values: Map::new(),
+            not_captured: Vec::new(),
+            cycles: Vec::new(),
+            objects: Map::new(),
+        }
     }
 
     pub fn add(&mut self, name: &str, value: Value<'_>) {
@@ -82,7 +88,10 @@ impl<'a> NamedValues<'a> {
                 }
             }
         } else {
-            collection.elements().enumerate().for_each(|(index, element)| self.add(&format!("{name}[{index}]"), element));
+            collection
+                .elements()
+                .enumerate()
+                .for_each(|(index, element)| self.add(&format!("{name}[{index}]"), element));
         }
         if !collection.is_whole() {
             let kept = collection.elements().count() / if is_map { 2 } else { 1 };

@@ -110,7 +110,9 @@ impl Evidence {
         }
         scope_audit::components_ran(&request.options, &self.activity)?;
         if self.coverage.checked_calls == 0 {
-            bail!("the run touched nothing in the model; check the command that was learned, or name its model with -m");
+            bail!(
+                "the run touched nothing in the model; check the command that was learned, or name its model with -m"
+            );
         }
         Ok(())
     }

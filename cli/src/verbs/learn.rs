@@ -58,11 +58,17 @@ pub fn run(mut request: Request) -> Result<Exit> {
     );
     let model = model_file::add(&path, lessons.model, is_fresh)?;
     match known {
-        Some(_) => say(format_args!("learned {added}; added to {}, which now holds {}", path.display(), counted(model.runs, "run"))),
+        Some(_) => say(format_args!(
+            "learned {added}; added to {}, which now holds {}",
+            path.display(),
+            counted(model.runs, "run")
+        )),
         None => say(format_args!("learned {added}; wrote {}", path.display())),
     }
     if model.runs == 1 {
-        say("constants, sets and bounds are enforced only once they have held in two runs; learn again, or use --runs 2");
+        say(
+            "constants, sets and bounds are enforced only once they have held in two runs; learn again, or use --runs 2",
+        );
     }
     Ok(if lessons.failure.is_some() { Exit::CommandFailed } else { Exit::Done })
 }
@@ -114,12 +120,15 @@ fn from_traces(request: &mut Request, has_model: bool) -> Result<Lessons> {
 /// Under another scope the borders lie elsewhere, so the calls are not comparable.
 pub(super) fn require_scope(trace: &Trace, options: &Options) -> Result<()> {
     if trace.run.scope != options.scope_pairs() {
-        let scope = |pairs: &[(String, String)]| match Options::from_pairs(pairs).map(|scope| scope.to_agent_argument()) {
+        let scope = |pairs: &[(String, String)]| match Options::from_pairs(pairs).map(|scope| scope.to_agent_argument())
+        {
             Ok(scope) if !scope.is_empty() => scope,
             _ => "the default".to_owned(),
         };
         let (path, recorded, wanted) = (trace.path.display(), scope(&trace.run.scope), scope(&options.scope_pairs()));
-        bail!("the scope of the trace {path} is {recorded}, but the model's is {wanted}; record it again with the model's");
+        bail!(
+            "the scope of the trace {path} is {recorded}, but the model's is {wanted}; record it again with the model's"
+        );
     }
     Ok(())
 }

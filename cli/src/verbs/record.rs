@@ -35,7 +35,9 @@ pub fn run(request: Request) -> Result<Exit> {
         }
         for process in &execution.undelivered {
             traces += 1;
-            say(format_args!("the JVM with process id {process} was killed or still runs; its trace is readable so far"));
+            say(format_args!(
+                "the JVM with process id {process} was killed or still runs; its trace is readable so far"
+            ));
         }
     }
     let failed = executions.iter().find(|execution| execution.has_failed());

@@ -1,0 +1,114 @@
+//! A scratch folder in which commands are run and timed.
+
+use std::ffi::OsStr;
+use std::fs::{self, File};
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Instant;
+
+use anyhow::{Context, Result, ensure};
+use tempfile::TempDir;
+
+pub struct Lab {
+    directory: TempDir,
+    jdk: PathBuf,
+}
+
+pub struct Finished {
+    pub status: i32,
+    pub stdout: String,
+    pub stderr: String,
+    pub wall_seconds: f64,
+    /// With that of the processes which it waited for.
+    pub cpu_seconds: f64,
+}
+
+/// A path in the repository.
+pub fn project(path: &str) -> PathBuf {
+    Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
+}
+
+/// A class path of artifacts from Maven Central.
+pub fn fetch_jars(artifacts: &[impl AsRef<OsStr>]) -> Result<String> {
+    script("scripts/fetch-jars", artifacts)
+}
+
+pub fn median(mut values: Vec<f64>) -> f64 {
+    values.sort_by(f64::total_cmp);
+    values[values.len() / 2]
+}
+
+impl Lab {
+    pub fn on_jdk(release: u32) -> Result<Lab> {
+        Ok(Lab { directory: tempfile::tempdir()?, jdk: script("scripts/install-jdks", &[release.to_string()])?.into() })
+    }
+
+    pub fn path(&self, name: &str) -> PathBuf {
+        self.directory.path().join(name)
+    }
+
+    pub fn tool(&self, name: &str) -> String {
+        self.jdk.join("bin").join(name).display().to_string()
+    }
+
+    /// Into the folder `classes`.
+    pub fn compile(&self, source: &Path, class_path: &str) -> Result<()> {
+        fs::create_dir_all(self.path("classes"))?;
+        let source = std::path::absolute(source)?.display().to_string();
+        self.run(&[&self.tool("javac"), "-g", "-cp", class_path, "-d", "classes", &source])?.succeeded().map(drop)
+    }
+
+    /// With `java` empty, it runs on files.
+    pub fn precedent(&self, arguments: &[&str], java: &[&str]) -> Result<Finished> {
+        let (binary, launcher) = (std::env::current_exe()?.with_file_name("precedent"), self.tool("java"));
+        let command = if java.is_empty() { Vec::new() } else { [&["--", &launcher], java].concat() };
+        self.run(&[&[&*binary.to_string_lossy()], arguments, &command].concat())
+    }
+
+    pub fn java(&self, arguments: &[&str]) -> Result<Finished> {
+        self.run(&[&[&*self.tool("java")], arguments].concat())
+    }
+
+    pub fn run(&self, words: &[&str]) -> Result<Finished> {
+        let (stdout, stderr) = (self.path("stdout"), self.path("stderr"));
+        let mut command = Command::new(words[0]);
+        command.args(&words[1..]).current_dir(self.directory.path()).stdin(Stdio::null());
+        command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
+        let start = Instant::now();
+        let process = command.spawn().with_context(|| format!("cannot run {}", words[0]))?.id();
+        let mut status = 0;
+        // SAFETY: all zeros is a valid `rusage`, and both pointers are to locals.
+        let usage = unsafe {
+            let mut usage: libc::rusage = std::mem::zeroed();
+            libc::wait4(process as i32, &mut status, 0, &mut usage);
+            usage
+        };
+        let wall_seconds = start.elapsed().as_secs_f64();
+        let seconds = |time: libc::timeval| time.tv_sec as f64 + time.tv_usec as f64 / 1e6;
+        let text = |path| fs::read(path).map(|bytes| String::from_utf8_lossy(&bytes).into_owned());
+        Ok(Finished {
+            status: if libc::WIFEXITED(status) { libc::WEXITSTATUS(status) } else { 128 + libc::WTERMSIG(status) },
+            stdout: text(stdout)?,
+            stderr: text(stderr)?,
+            wall_seconds,
+            cpu_seconds: seconds(usage.ru_utime) + seconds(usage.ru_stime),
+        })
+    }
+}
+
+impl Finished {
+    pub fn succeeded(self) -> Result<Finished> {
+        ensure!(self.status == 0, "a command exited with {}:\n{}{}", self.status, self.stdout, self.stderr);
+        Ok(self)
+    }
+
+    pub fn json(&self) -> Result<serde_json::Value> {
+        serde_json::from_str(&self.stdout).with_context(|| format!("no JSON came:\n{}", self.stderr))
+    }
+}
+
+fn script(path: &str, arguments: &[impl AsRef<OsStr>]) -> Result<String> {
+    let output = Command::new(project(path)).args(arguments).stderr(Stdio::inherit()).output()?;
+    ensure!(output.status.success(), "{path} failed");
+    Ok(String::from_utf8(output.stdout)?.trim().to_owned())
+}

@@ -1,0 +1,7 @@
+package shop;
+
+public final class Settings {
+    public String currency() {
+        return "EUR";
+    }
+}
