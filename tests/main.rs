@@ -1,1 +1,12 @@
+//! Black-box tests: the real binary, the real agent and real JVMs. The Java targets are in `java/`, by the release
+//! that they need.
 
+mod bad_input;
+mod bare_agent;
+mod borders;
+mod commands;
+mod demo;
+mod flattening;
+mod harness;
+mod learning;
+mod traces;

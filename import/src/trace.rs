@@ -34,7 +34,8 @@ impl Trace {
         }
         traces.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
         // Naming a trace twice must not count as a second run.
-        traces.dedup_by(|left, right| left.sort_key() == right.sort_key());
+        let size = |trace: &Trace| trace.path.metadata().map(|metadata| metadata.len()).ok();
+        traces.dedup_by(|left, right| left.sort_key() == right.sort_key() && size(left) == size(right));
         Ok(traces)
     }
 

@@ -13,7 +13,7 @@ use parking_lot::Mutex;
 use precedent_bytecode::{Class, insert_probes};
 use precedent_options::{Pattern, Scope};
 use precedent_store::job::Presence;
-use precedent_trace::{Definition, Owner, WatchedClass};
+use precedent_trace::{Definition, MethodKind, Owner, WatchedClass};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
@@ -81,8 +81,16 @@ impl Classes {
 
         for (id, method) in (first_ids.method..).zip(&policy.methods) {
             let (depth, has_collections) = (self.scope.depth(component), self.scope.has_collections);
-            self.plans
-                .set(id, Plan { component: component_id, depth, has_values: method.has_values, has_collections })?;
+            self.plans.set(
+                id,
+                Plan {
+                    component: component_id,
+                    depth,
+                    has_values: method.has_values,
+                    has_collections,
+                    is_initializer: method.kind == MethodKind::Initializer,
+                },
+            )?;
         }
         registry.first_ids.insert(identity, first_ids);
         registry.next_ids.method += policy.methods.len() as u32;

@@ -18,6 +18,7 @@ pub struct Plan {
     pub depth: u8,
     pub has_values: bool,
     pub has_collections: bool,
+    pub is_initializer: bool,
 }
 
 impl Plans {
@@ -31,7 +32,9 @@ impl Plans {
 
     pub fn set(&self, method: u32, plan: Plan) -> Result<()> {
         ensure!((method as usize) < MAX_METHODS, "more than {MAX_METHODS} methods are in scope; narrow it");
-        let flags = u64::from(plan.has_values) << 5 | u64::from(plan.has_collections) << 6;
+        let flags = u64::from(plan.has_values) << 5
+            | u64::from(plan.has_collections) << 6
+            | u64::from(plan.is_initializer) << 7;
         // SAFETY: the word is aligned and inside the mapping, and no other Rust code accesses it.
         let word = unsafe { AtomicU64::from_ptr(self.0.as_mut_ptr().cast::<u64>().add(method as usize)) };
         word.store(u64::from(plan.component) << 8 | flags | u64::from(plan.depth), Ordering::Release);

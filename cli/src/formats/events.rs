@@ -58,7 +58,7 @@ impl Observer for EventLines<'_> {
             Outcome::Returned { value, .. } => {
                 self.write("exit", call, ending.exit, value.map(|value| ("return", value)))
             }
-            Outcome::Threw(exception) => self.write("throw", call, ending.exit, Some(("thrown", exception))),
+            Outcome::Threw(exception) => self.write("throw", call, ending.exit, Some(("exception", exception))),
             Outcome::Unfinished => {}
         }
     }

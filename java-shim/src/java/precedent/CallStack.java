@@ -87,10 +87,12 @@ final class CallStack extends EventWriter {
         }
         long plan = Plan.of(method);
         int target = Plan.component(plan);
+        // A mark serves one call. A static initialiser only gets in before that call.
+        int outerSite = Plan.isInitializer(plan) ? site : 0;
         writeEntry(method, plan, site, primitives, primitiveCount, references, openReferences, referenceCount);
         int[] words = frames;
         words[frame + OUTER_COMPONENT] = component;
-        words[frame + OUTER_SITE] = site;
+        words[frame + OUTER_SITE] = outerSite;
         words[frame + METHOD] = method;
         words[frame + FIRST_REFERENCE] = openReferences;
         words[frame + IS_DELEGATE] = stagingDelegate ? 1 : 0;

@@ -25,6 +25,10 @@ final class Plan {
         return (plan & 64) != 0;
     }
 
+    static boolean isInitializer(long plan) {
+        return (plan & 128) != 0;
+    }
+
     static int component(long plan) {
         return (int) plan >>> 8;
     }

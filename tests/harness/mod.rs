@@ -1,0 +1,9 @@
+//! Starts the binary and JVMs in a scratch folder.
+
+mod events;
+mod jdk;
+mod lab;
+
+pub use events::Events;
+pub use jdk::{Jdk, jdks, project};
+pub use lab::{Lab, Ran};
