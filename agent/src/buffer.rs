@@ -60,6 +60,8 @@ impl Buffer {
     /// than lose an event. `None` once the buffer is closed.
     pub fn lease(&self, thread: u64) -> Option<usize> {
         let mut leases = self.leases.lock();
+        let own = leases.leased.iter().find(|&&(_, holder)| holder == thread);
+        let filled = own.map_or(0, |&(slot, _)| State(self.word(slot, 0).load(Ordering::Relaxed)).end());
         self.seal(&mut leases, |holder, _| holder == thread);
         while leases.free.is_empty() && !leases.is_closed {
             self.seal(&mut leases, is_idle);
@@ -70,6 +72,12 @@ impl Buffer {
         leases.last_ticket += 1;
         self.word(slot, 1).store(thread, Ordering::Relaxed);
         self.word(slot, 0).store(State::leased(leases.last_ticket).0 | State::WRITING, Ordering::Release);
+        drop(leases);
+        // The analysis's core last held these cache lines. The compare-and-swap of each event would wait for them one by
+        // one, so a busy thread claims them here in one stream.
+        let claimed = filled.clamp(SLOT_HEADER_BYTES, SLOT_BYTES) - SLOT_HEADER_BYTES;
+        // SAFETY: the range lies in the slot, which has no events yet and is marked as being written by this thread.
+        unsafe { self.mapping.as_mut_ptr().add(slot * SLOT_BYTES + SLOT_HEADER_BYTES).write_bytes(0, claimed) };
         Some(self.address() + slot * SLOT_BYTES)
     }
 

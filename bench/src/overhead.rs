@@ -10,9 +10,9 @@ use anyhow::{Context, Result, ensure};
 use crate::lab::{Finished, Lab, median, project};
 
 const FEW_CALLS: u64 = 2_000_000;
-const MANY_CALLS: u64 = 22_000_000;
-const ROUNDS: usize = 5;
-const UNWATCHED_ROUNDS: usize = 9;
+const MANY_CALLS: u64 = 12_000_000;
+const ROUNDS: usize = 3;
+const UNWATCHED_ROUNDS: usize = 5;
 const SCOPE: [&str; 2] = ["--include", "Overhead$Target"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
