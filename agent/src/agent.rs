@@ -13,12 +13,14 @@ use crate::classes::Classes;
 use crate::jvm::Tool;
 use crate::launch::Launch;
 use crate::output::Output;
+use crate::secrets::Secrets;
 use crate::shapes::Shapes;
 
 pub struct Agent {
     pub tool: Tool,
     pub classes: Classes,
     pub shapes: Shapes,
+    pub secrets: Secrets,
     pub output: Output,
     scenario: String,
     /// `None` for an agent that was not started by the command line.
@@ -52,10 +54,12 @@ impl Agent {
         }
         let mut set_up = || {
             let output = Output::new(&mut options, &launch, job.as_deref())?;
-            let scenario = launch.scenario();
-            let classes = Classes::new(Scope::new(&options)?, &launch, presence)?;
+            let scope = Scope::new(&options)?;
+            let secrets = Secrets::new(&scope.secret_words, settings(tool));
+            let scenario = launch.scenario(&secrets);
+            let classes = Classes::new(scope, &launch, presence)?;
             let (shapes, has_stopped, failure) = Default::default();
-            Ok(Agent { tool, classes, shapes, output, scenario, presence, has_stopped, failure })
+            Ok(Agent { tool, classes, shapes, secrets, output, scenario, presence, has_stopped, failure })
         };
         match (set_up(), presence) {
             (Err(error), Some(presence)) => {
@@ -70,7 +74,7 @@ impl Agent {
 
     pub fn start(&'static self) -> Result<()> {
         self.output.define(vec![Definition::Scenario(self.scenario.clone())])?;
-        self.output.start(|error| self.give_up(error))
+        self.output.start(&self.secrets, |error| self.give_up(error))
     }
 
     pub fn has_stopped(&self) -> bool {
@@ -114,4 +118,15 @@ impl Agent {
             None => harvest.map(drop),
         }
     }
+}
+
+/// The environment's variables and the system properties.
+fn settings(tool: Tool) -> impl Iterator<Item = (String, String)> {
+    let variables = std::env::vars_os().map(|(name, value)| (name.display().to_string(), value.display().to_string()));
+    let names = tool.jvmti().get_system_properties().unwrap_or_default();
+    variables.chain(
+        names
+            .into_iter()
+            .filter_map(move |name| tool.jvmti().get_system_property(&name).ok().map(|value| (name, value))),
+    )
 }

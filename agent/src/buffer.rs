@@ -15,6 +15,11 @@ pub const BUFFER_BYTES: usize = SLOTS * SLOT_BYTES;
 /// A thread that was in the middle of an event keeps its slot, and tells nobody when it is done.
 const RETRY: Duration = Duration::from_millis(5);
 
+/// Reading every thread's slot holds them all up, which a service with a new token for each request cannot afford.
+const WIDE_REWRITES: u64 = 256;
+/// The shim's `Flattener.MAX_EVENT_BYTES`.
+const MAX_EVENT_BYTES: usize = 56 * 1024;
+
 pub struct Buffer {
     mapping: MmapRaw,
     leases: Mutex<Leases>,
@@ -35,6 +40,7 @@ struct Leases {
     /// Each leased slot and its thread, oldest first.
     leased: Vec<(usize, u64)>,
     last_ticket: u64,
+    rewrites: u64,
     is_closed: bool,
 }
 
@@ -48,7 +54,13 @@ impl Buffer {
             }
             None => MmapOptions::new().len(BUFFER_BYTES).map_anon()?.into(),
         };
-        let leases = Leases { free: (0..SLOTS).rev().collect(), leased: Vec::new(), last_ticket: 0, is_closed: false };
+        let leases = Leases {
+            free: (0..SLOTS).rev().collect(),
+            leased: Vec::new(),
+            last_ticket: 0,
+            rewrites: 0,
+            is_closed: false,
+        };
         Ok(Buffer { mapping, leases: Mutex::new(leases), slot_freed: Condvar::new(), hand_over: Box::new(hand_over) })
     }
 
@@ -79,6 +91,28 @@ impl Buffer {
         // SAFETY: the range lies in the slot, which has no events yet and is marked as being written by this thread.
         unsafe { self.mapping.as_mut_ptr().add(slot * SLOT_BYTES + SLOT_HEADER_BYTES).write_bytes(0, claimed) };
         Some(self.address() + slot * SLOT_BYTES)
+    }
+
+    /// Lets `change` at the events that the analysis has not been given: all of those of the thread, which must be in
+    /// the middle of an event, and the first few times those of the other threads too.
+    pub fn rewrite(&self, thread: u64, change: impl Fn(&mut [u8])) {
+        let mut leases = self.leases.lock();
+        leases.rewrites += 1;
+        for &(slot, holder) in
+            leases.leased.iter().filter(|(_, holder)| *holder == thread || leases.rewrites <= WIDE_REWRITES)
+        {
+            let published = State(self.word(slot, 0).load(Ordering::Acquire)).end();
+            let end = if holder == thread { published + MAX_EVENT_BYTES } else { published };
+            let length = end.clamp(SLOT_HEADER_BYTES, SLOT_BYTES) - SLOT_HEADER_BYTES;
+            // SAFETY: the range lies in the slot, which the lock keeps from the analysis. Another thread only writes
+            // past what it has published, and the caller is not writing now.
+            change(unsafe {
+                std::slice::from_raw_parts_mut(
+                    self.mapping.as_mut_ptr().add(slot * SLOT_BYTES + SLOT_HEADER_BYTES),
+                    length,
+                )
+            });
+        }
     }
 
     /// Takes back the slots that are only partly filled.

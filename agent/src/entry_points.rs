@@ -123,7 +123,7 @@ unsafe extern "system" fn class_file_load_hook(
         let (jvm, bytes) = unsafe { (Jvm::new(agent.tool, jni), std::slice::from_raw_parts(bytes, length as usize)) };
         // SAFETY: as above.
         let location = unsafe { jvm.object(protection_domain) }.and_then(|domain| domain.code_location());
-        if let Some(probed) = agent.classes.probe(bytes, location.as_deref(), &agent.output)? {
+        if let Some(probed) = agent.classes.probe(bytes, location.as_deref(), &agent.secrets.names, &agent.output)? {
             // SAFETY: the copy fills a new allocation of its size, which the JVM takes over through its two pointers.
             unsafe {
                 let copy = agent.tool.jvmti().allocate_raw(probed.len() as i64).answered()?;

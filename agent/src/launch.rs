@@ -6,6 +6,8 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use precedent_options::Options;
 use precedent_trace::Run;
 
+use crate::secrets::Secrets;
+
 /// Build tools' own JVMs. They use many of the libraries that users watch, and only start the JVMs that matter.
 const BUILD_TOOLS: &[&str] = &[
     "org.codehaus.plexus.classworlds.",
@@ -51,8 +53,8 @@ impl Launch {
         BUILD_TOOLS.iter().any(|tool| self.command.starts_with(tool))
     }
 
-    pub fn scenario(&self) -> String {
-        self.command.trim_end().chars().take(MAX_SCENARIO_CHARACTERS).collect()
+    pub fn scenario(&self, secrets: &Secrets) -> String {
+        secrets.mask_command(self.command.trim_end()).chars().take(MAX_SCENARIO_CHARACTERS).collect()
     }
 
     /// Tells this JVM's files from those of others, and sorts them by age.

@@ -5,17 +5,23 @@
 use std::ffi::{CStr, c_void};
 
 use anyhow::{Context, Result, bail};
-use jvmti_bindings::sys::jni::{JNIEnv, JNINativeMethod, jclass, jint, jlong, jlongArray, jstring};
+use jvmti_bindings::sys::jni::{JNIEnv, JNINativeMethod, jboolean, jclass, jint, jlong, jlongArray, jobject, jstring};
 use memchr::memmem;
 use precedent_trace::chunk::{SLOT_BYTES, SLOTS};
 
 use crate::entry_points::guarded;
-use crate::jvm::{Class, Jvm, Offsets};
+use crate::jvm::{Called, Class, Jvm, Offsets};
+use crate::secrets::{self, Verdict};
 
 const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shim_classes.rs"));
 const NATIVE: &str = "java/precedent/Native";
 /// Defined first, as the only superclass in the shim.
 const SUPERCLASS: &str = "java/precedent/EventWriter";
+
+/// The shim's `Wire.MAX_TEXT_LENGTH`.
+const KEPT_UNITS: usize = 512;
+/// Enough more to know a secret that begins in the kept part.
+const EXAMINED_UNITS: usize = KEPT_UNITS + 256;
 
 /// The last release that spells a name the old way, the name in the shim's source, and the old name.
 const OLD_NAMES: &[(u32, &str, &str)] = &[
@@ -33,8 +39,10 @@ pub fn install(jvm: &Jvm) -> Result<()> {
     let release = jvm.release();
     let mut classes = CLASSES.to_vec();
     classes.sort_by_key(|(name, _)| *name != SUPERCLASS);
+    let mut defined = Vec::new();
     for &(name, bytes) in &classes {
         let class = jvm.define_boot_class(name, &with_names_of(release, bytes))?;
+        defined.push((name, class));
         if name == NATIVE {
             bind_natives(class)?;
         }
@@ -42,6 +50,7 @@ pub fn install(jvm: &Jvm) -> Result<()> {
             jvm.boot_class("java/lang/Object").context("Object is missing")?.export("jdk.internal.misc", class)?;
         }
     }
+    crate::evaluation::bind_natives(jvm, &defined)?;
     // A class whose initialiser first ran on a full stack or heap would be unusable for good.
     for (name, _) in classes {
         jvm.boot_class(name).with_context(|| format!("the class {name} failed to initialise"))?;
@@ -74,6 +83,9 @@ fn bind_natives(class: Class<'_>) -> Result<()> {
             native(c"fieldOffset", c"(Ljava/lang/Class;Ljava/lang/String;)J", field_offset as _),
             native(c"describe", c"(Ljava/lang/Class;)[J", describe as _),
             native(c"lease", c"(J)J", lease as _),
+            native(c"verdict", c"(Ljava/lang/String;)I", verdict as _),
+            native(c"learnSecret", c"(Ljava/lang/String;J)Z", learn_secret as _),
+            native(c"call", c"(Ljava/lang/Object;I[JLjava/lang/Object;)Ljava/lang/Object;", call as _),
             native(c"outOfMemory", c"()V", out_of_memory as _),
         ])
     }
@@ -120,7 +132,7 @@ unsafe extern "system" fn describe(jni: *mut JNIEnv, _: jclass, class: jclass) -
         unsafe {
             let jvm = Jvm::new(agent.tool, jni);
             let class = Class::new(jvm.object(class).context("no class")?);
-            let words = agent.shapes.describe(&jvm, class, &agent.classes, &agent.output)?;
+            let words = agent.shapes.describe(agent, &jvm, class)?;
             Ok(words.map(|words| jvm.long_array(&words)))
         }
     });
@@ -129,6 +141,56 @@ unsafe extern "system" fn describe(jni: *mut JNIEnv, _: jclass, class: jclass) -
 
 extern "system" fn lease(_: *mut JNIEnv, _: jclass, thread: jlong) -> jlong {
     guarded(|agent| Ok(agent.output.buffer.lease(thread as u64))).flatten().unwrap_or(0) as jlong
+}
+
+unsafe extern "system" fn verdict(jni: *mut JNIEnv, _: jclass, text: jstring) -> jint {
+    let verdict = guarded(|agent| {
+        // SAFETY: the JVM passes this thread's environment, and the argument that the method declares.
+        let text =
+            unsafe { Jvm::brief(agent.tool, jni).object(text).context("no text")?.beginning::<EXAMINED_UNITS>() };
+        Ok(agent.secrets.verdict(&text))
+    });
+    verdict.unwrap_or(Verdict::Secret) as jint
+}
+
+unsafe extern "system" fn learn_secret(jni: *mut JNIEnv, _: jclass, text: jstring, thread: jlong) -> jboolean {
+    let is_news = guarded(|agent| {
+        // SAFETY: the JVM passes this thread's environment, and the argument that the method declares.
+        let text = unsafe { Jvm::brief(agent.tool, jni).object(text).context("no text")?.beginning::<KEPT_UNITS>() };
+        let is_news = agent.secrets.learn(&text);
+        if is_news {
+            agent.output.buffer.rewrite(thread as u64, |events| secrets::wipe(events, &text));
+        }
+        Ok(is_news)
+    });
+    is_news.unwrap_or(false).into()
+}
+
+unsafe extern "system" fn call(
+    jni: *mut JNIEnv,
+    _: jclass,
+    receiver: jobject,
+    number: jint,
+    bits: jlongArray,
+    failed: jobject,
+) -> jobject {
+    let result = guarded(|agent| {
+        let callable = agent.shapes.callable(number as usize).context("no such inspector")?;
+        // SAFETY: the JVM passes this thread's environment and the arguments that the method declares. The number came
+        // from the shape of the receiver's class.
+        unsafe {
+            let jvm = Jvm::brief(agent.tool, jni);
+            Ok(match callable.call(jvm.object(receiver).context("no receiver")?) {
+                Called::Reference(result) => result,
+                Called::Primitive(value) => {
+                    jvm.object(bits).context("no array")?.set_first_long(value);
+                    bits
+                }
+                Called::Threw => failed,
+            })
+        }
+    });
+    result.unwrap_or(failed)
 }
 
 extern "system" fn out_of_memory(_: *mut JNIEnv, _: jclass) {

@@ -46,6 +46,9 @@ impl Learner {
         for scenario in 0..self.deltas.len() {
             self.end_scenario(definitions, ScenarioId(scenario as u32), verdict);
         }
+        if !self.model.methods.is_empty() {
+            self.model.notes.extend(definitions.notes().iter().cloned());
+        }
         self.model
     }
 
@@ -93,7 +96,7 @@ impl Observer for Learner {
 /// A callback is part of the enclosing call's behaviour, and has no model of its own.
 #[inline]
 pub(crate) fn is_modelled(method: &Method) -> bool {
-    method.component.is_some() && method.kind != MethodKind::Initializer
+    method.component.is_some() && method.kind != MethodKind::Initializer && !method.is_resumable
 }
 
 /// The components of the methods that `was_called` marks, by method id.

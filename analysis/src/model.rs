@@ -2,6 +2,8 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use precedent_trace::Note;
+
 use crate::MethodKey;
 use crate::invariants::ValueModel;
 use crate::order::OrderModel;
@@ -13,6 +15,8 @@ pub struct Model {
     pub runs: u64,
     pub scenarios: BTreeSet<String>,
     pub methods: BTreeMap<MethodKey, MethodModel>,
+    /// How classes were inspected, and which methods were not probed.
+    pub notes: BTreeSet<Note>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -50,6 +54,7 @@ impl Model {
         }
         self.runs = runs.add(self.runs, other.runs);
         self.scenarios.extend(other.scenarios);
+        self.notes.extend(other.notes);
         for (key, method) in other.methods {
             self.add_method(key, method, runs);
         }

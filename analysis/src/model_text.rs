@@ -1,5 +1,6 @@
 //! A model as sorted, line-oriented text. Each line is a tag and one JSON value.
 
+use precedent_trace::{Note, Treatment};
 use serde::Serialize;
 
 use crate::{MethodKey, MethodModel, Model};
@@ -32,6 +33,11 @@ impl Model {
         lines.push("runs", &self.runs);
         self.scope.iter().for_each(|option| lines.push("option", option));
         self.scenarios.iter().for_each(|scenario| lines.push("scenario", scenario));
+        let notes: Vec<&Note> = self.notes.iter().collect();
+        for notes in notes.chunk_by(|left, right| (&left.class, &left.treatment) == (&right.class, &right.treatment)) {
+            let members: Vec<&str> = notes.iter().map(|note| note.member.as_str()).collect();
+            lines.push("class", &(&notes[0].class, &notes[0].treatment, members));
+        }
         for (key, method) in &self.methods {
             lines.indent = "";
             lines.push("method", &(&key.class, &key.name, &key.descriptor));
@@ -95,6 +101,14 @@ fn read_line(
         ("runs", None) => model.runs = from_str(json)?,
         ("option", None) => model.scope.push(from_str(json)?),
         ("scenario", None) => drop(model.scenarios.insert(from_str(json)?)),
+        ("class", None) => {
+            let (class, treatment, members): (String, Treatment, Vec<String>) = from_str(json)?;
+            model.notes.extend(members.into_iter().map(|member| Note {
+                class: class.clone(),
+                treatment: treatment.clone(),
+                member,
+            }));
+        }
         ("method", _) => {
             let (class, name, descriptor) = from_str(json)?;
             methods.push((MethodKey { class, name, descriptor }, MethodModel::default()));

@@ -9,5 +9,5 @@ mod vocabulary;
 
 pub use options::{Mode, OptionError, Options, nearest};
 pub use pattern::Pattern;
-pub use scope::{Component, MAX_DEPTH, Scope};
+pub use scope::{Component, MAX_DEPTH, PlugIns, Scope};
 pub use vocabulary::{Key, Spec, VOCABULARY, ValueKind, Verb};

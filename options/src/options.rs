@@ -67,6 +67,8 @@ impl Options {
     pub fn set(&mut self, key: Key, value: &str) -> Result<(), OptionError> {
         let spec = key.spec();
         let value = if spec.kind == ValueKind::Path { value } else { value.trim() };
+        // As `show` spells a getter.
+        let value = if spec.kind == ValueKind::Member { value.trim_end_matches("()") } else { value };
         if let Some(expected) = objection(spec.kind, value) {
             return Err(OptionError::Invalid { name: spec.name, value: value.to_owned(), expected });
         }
@@ -178,6 +180,11 @@ fn objection(kind: ValueKind, value: &str) -> Option<String> {
         ValueKind::Choice(choices) => (choices.contains(&value), format!("one of {}", choices.join(", "))),
         ValueKind::Pattern => (Pattern::is_valid(value), PATTERN.to_owned()),
         ValueKind::NamedPattern => (Pattern::is_valid(split_name(value).1), PATTERN.to_owned()),
+        ValueKind::Member => (
+            Pattern::is_valid(value) && value.contains("::"),
+            "a class and a member, such as 'shop.Cart::total'".to_owned(),
+        ),
+        ValueKind::Word => (value.contains(char::is_alphanumeric), "a word, such as 'iban'".to_owned()),
         ValueKind::Depth => {
             let is_valid = split_name(value).1.parse::<u8>().is_ok_and(|depth| depth <= MAX_DEPTH);
             (is_valid, format!("a number from 0 to {MAX_DEPTH}"))

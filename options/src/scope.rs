@@ -13,9 +13,20 @@ pub struct Scope {
     pub excludes: Vec<Pattern>,
     pub has_collections: bool,
     pub has_values: bool,
+    pub plug_ins: PlugIns,
+    pub secret_words: Vec<String>,
     depth: u8,
     /// The most specific first.
     component_depths: Vec<(Pattern, u8)>,
+}
+
+/// What the user says about the objects of named classes, and of their subclasses.
+#[derive(Debug, Default)]
+pub struct PlugIns {
+    pub called: Vec<Pattern>,
+    pub forbidden: Vec<Pattern>,
+    pub fields: Vec<Pattern>,
+    pub secret_types: Vec<Pattern>,
 }
 
 /// Several may share a name, and are then one component.
@@ -31,12 +42,20 @@ impl Scope {
             name: name.unwrap_or(pattern).to_owned(),
             pattern: Pattern::new(pattern),
         };
+        let patterns = |key| options.all(key).map(Pattern::new).collect();
         let mut scope = Scope {
             components: options.all(Key::Component).map(split_name).map(component).collect(),
-            includes: options.all(Key::Include).map(Pattern::new).collect(),
-            excludes: options.all(Key::Exclude).map(Pattern::new).collect(),
+            includes: patterns(Key::Include),
+            excludes: patterns(Key::Exclude),
             has_collections: !options.is_set(Key::NoCollections),
             has_values: !options.is_set(Key::NoValues),
+            plug_ins: PlugIns {
+                called: patterns(Key::Inspector),
+                forbidden: patterns(Key::NoInspector),
+                fields: patterns(Key::Field),
+                secret_types: patterns(Key::SecretType),
+            },
+            secret_words: options.all(Key::Secret).map(str::to_owned).collect(),
             depth: DEFAULT_DEPTH,
             component_depths: Vec::new(),
         };

@@ -1,6 +1,6 @@
 //! Every option, defined once.
 
-use ValueKind::{Choice, Depth, Flag, NamedPattern, Number, Path, Pattern};
+use ValueKind::{Choice, Depth, Flag, Member, NamedPattern, Number, Path, Pattern, Word};
 use Verb::{Agent, Check, Learn, Record, Show};
 
 /// In the order of [`VOCABULARY`].
@@ -14,6 +14,12 @@ pub enum Key {
     Depth,
     NoCollections,
     NoValues,
+    Inspector,
+    NoInspector,
+    Field,
+    Secret,
+    SecretType,
+    Classes,
     Fresh,
     From,
     Format,
@@ -40,6 +46,9 @@ pub enum ValueKind {
     Choice(&'static [&'static str]),
     Pattern,
     NamedPattern,
+    /// A pattern with a `::member`.
+    Member,
+    Word,
     Depth,
 }
 
@@ -67,6 +76,12 @@ pub const VOCABULARY: &[Spec] = &[
     scope(Key::Depth, "depth", Depth, "How many inspectors deep to flatten, overall or for one component [default: 3]"),
     scope(Key::NoCollections, "no-collections", Flag, "Record only the size of arrays and collections"),
     scope(Key::NoValues, "no-values", Flag, "Record only calls, and the classes of exceptions"),
+    scope(Key::Inspector, "inspector", Member, "Really call these methods, which take no arguments, to see an object"),
+    scope(Key::NoInspector, "no-inspector", Member, "Never read or evaluate these getters or fields"),
+    scope(Key::Field, "field", Member, "Also read these fields, though they are private"),
+    scope(Key::Secret, "secret", Word, "Also mask what has this word in its name"),
+    scope(Key::SecretType, "secret-type", Pattern, "Also mask all objects of these classes"),
+    option(Key::Classes, "classes", Flag, &[Show], "List each class's inspectors, and what was skipped and why"),
     option(Key::Fresh, "fresh", Flag, &[Learn], "Start over, instead of adding to the model"),
     option(Key::From, "from", Choice(&["trace"]), &[Learn, Check, Show], "The kind of FILE [default: trace]"),
     option(Key::Format, "format", Choice(&["text", "json"]), &[Check, Show], "The form of the output"),
@@ -88,7 +103,7 @@ impl Spec {
     }
 
     pub fn is_repeatable(&self) -> bool {
-        matches!(self.kind, Pattern | NamedPattern | Depth)
+        matches!(self.kind, Pattern | NamedPattern | Member | Word | Depth)
     }
 
     /// How help shows the value.
@@ -100,6 +115,8 @@ impl Spec {
             Choice(choices) => choices.join("|"),
             Pattern => "PATTERN".to_owned(),
             NamedPattern => "[NAME=]PATTERN".to_owned(),
+            Member => "CLASS::MEMBER".to_owned(),
+            Word => "WORD".to_owned(),
             Depth => "[NAME=]N".to_owned(),
         }
     }

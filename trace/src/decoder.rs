@@ -24,7 +24,8 @@ pub struct Decoder {
 /// What the events of one method hold.
 struct Signature {
     /// Primitives come first in an entry, so each is listed with its slot.
-    primitives: Vec<(usize, Primitive)>,
+    /// A secret one has no type, and travels as 0.
+    primitives: Vec<(usize, Option<Primitive>)>,
     references: Vec<usize>,
     slots: usize,
     result: ResultType,
@@ -35,7 +36,7 @@ struct Signature {
 enum ResultType {
     Void,
     NotCaptured,
-    Primitive(Primitive),
+    Primitive(Option<Primitive>),
     Reference,
 }
 
@@ -135,7 +136,7 @@ impl Lane {
         self.push_uncaptured_slots(signature);
         for &(slot, primitive) in &signature.primitives {
             self.roots[first_root + slot] = self.store.position();
-            self.store.push_primitive(primitive, reader.signed()?, None);
+            self.primitive(primitive, reader)?;
         }
         for &slot in &signature.references {
             let tag = reader.number()?;
@@ -160,9 +161,7 @@ impl Lane {
         match (kind, signature.result) {
             (event::RETURNED, ResultType::Void) => {}
             (event::RETURNED, ResultType::NotCaptured) | (event::ABANDONED, _) => self.store.push_not_captured(),
-            (event::RETURNED, ResultType::Primitive(primitive)) => {
-                self.store.push_primitive(primitive, reader.signed()?, None);
-            }
+            (event::RETURNED, ResultType::Primitive(primitive)) => self.primitive(primitive, reader)?,
             (event::THREW, _) | (_, ResultType::Reference) => {
                 self.reference(reader.number()?, definitions, reader)?;
             }
@@ -239,6 +238,16 @@ impl Lane {
     }
 
     #[inline(always)]
+    fn primitive(&mut self, primitive: Option<Primitive>, reader: &mut Reader<'_>) -> Result<(), Corrupt> {
+        let bits = reader.signed()?;
+        match primitive {
+            Some(primitive) => self.store.push_primitive(primitive, bits, None),
+            None => self.store.push_masked(),
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
     fn reference(&mut self, tag: u64, definitions: &Definitions, reader: &mut Reader<'_>) -> Result<u32, Corrupt> {
         let position = self.store.position();
         ValueDecoder { reader, store: &mut self.store, definitions }.reference(tag, 0)?;
@@ -252,14 +261,17 @@ impl Signature {
         let parameters = method.parameters.iter().map(|parameter| Primitive::from_descriptor(&parameter.descriptor));
         let types: Vec<Option<Primitive>> = receiver.into_iter().chain(parameters).collect();
         let captured = || types.iter().copied().enumerate().filter(|_| method.has_values);
+        let is_secret = |slot: usize| method.parameters[slot - usize::from(method.has_receiver())].is_secret;
         Signature {
-            primitives: captured().filter_map(|(slot, primitive)| Some((slot, primitive?))).collect(),
+            primitives: captured()
+                .filter_map(|(slot, primitive)| Some((slot, Some(primitive?).filter(|_| !is_secret(slot)))))
+                .collect(),
             references: captured().filter(|(_, primitive)| primitive.is_none()).map(|(slot, _)| slot).collect(),
             slots: types.len(),
             result: match Primitive::from_descriptor(&method.result) {
                 _ if method.result == "V" => ResultType::Void,
                 _ if !method.has_values => ResultType::NotCaptured,
-                Some(primitive) => ResultType::Primitive(primitive),
+                Some(primitive) => ResultType::Primitive((!method.has_secret_result).then_some(primitive)),
                 None => ResultType::Reference,
             },
             is_constructor: method.kind == MethodKind::Constructor,

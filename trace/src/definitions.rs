@@ -6,6 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use crate::Known;
+
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Definition {
     Class(WatchedClass),
@@ -14,6 +16,7 @@ pub enum Definition {
     Shape(Shape),
     /// A scenario's name.
     Scenario(String),
+    Note(Note),
 }
 
 /// All the definitions of one JVM so far, indexed by id.
@@ -24,6 +27,7 @@ pub struct Definitions {
     pub(crate) sites: Vec<Site>,
     pub(crate) shapes: Vec<Shape>,
     pub(crate) scenarios: Vec<String>,
+    notes: Vec<Note>,
     /// Method names as numbers, so that matching a site with a call costs one comparison.
     name_numbers: FxHashMap<String, u32>,
     method_names: Vec<Option<u32>>,
@@ -53,6 +57,9 @@ pub struct Method {
     pub result: String,
     /// Whether events carry values. If not, every slot reads as not captured.
     pub has_values: bool,
+    pub has_secret_result: bool,
+    /// A Kotlin `suspend` function. It is entered again, with null arguments, each time that it resumes.
+    pub is_resumable: bool,
     pub file: Option<String>,
     pub line: Option<u32>,
     /// The line of each return instruction, in code order.
@@ -76,6 +83,33 @@ pub struct Parameter {
     pub name: String,
     /// A field descriptor, such as `I` or `Ljava/lang/String;`.
     pub descriptor: String,
+    pub is_secret: bool,
+}
+
+/// What became of one of a class's inspectors or methods.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Note {
+    pub class: String,
+    pub treatment: Treatment,
+    /// An inspector's name, a method's name and descriptor, or `*` for the whole object.
+    pub member: String,
+}
+
+/// The texts are reasons.
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Treatment {
+    /// Read from a field.
+    Read,
+    /// Evaluated from its bytecode.
+    Computed,
+    /// Really called, because the user named it.
+    Called,
+    Masked,
+    /// An inspector whose value was not captured, once or always.
+    Skipped(String),
+    /// A method whose calls, or their values or sites, are not recorded.
+    Unprobed(String),
 }
 
 /// A call instruction in own or test code. There are very many, so they share their strings.
@@ -113,6 +147,8 @@ pub enum Layout {
     /// Sorted by name.
     Inspectors(Vec<Inspector>),
     Text,
+    /// Travels as an object with these parts, and is decoded as text.
+    Known(Known, Vec<Inspector>),
     /// Captured as the constant's name.
     Enum,
     Boxed(Primitive),
@@ -127,8 +163,9 @@ pub enum Layout {
 pub struct Inspector {
     /// As it is written after a dot: `getUnits()` or `units`.
     pub name: String,
-    /// `Some` if the value travels as a bare number.
     pub primitive: Option<Primitive>,
+    /// A primitive that is always there travels as a bare number, without a tag.
+    pub is_bare: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -185,11 +222,16 @@ impl Definitions {
             }
             Definition::Shape(shape) => self.shapes.push(shape),
             Definition::Scenario(name) => self.scenarios.push(name),
+            Definition::Note(note) => self.notes.push(note),
         }
     }
 
     pub fn classes(&self) -> &[WatchedClass] {
         &self.classes
+    }
+
+    pub fn notes(&self) -> &[Note] {
+        &self.notes
     }
 
     /// The last marked site may have called unwatched code, which then made this call. Names tell the two apart,

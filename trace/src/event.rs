@@ -8,6 +8,12 @@ pub trait Observer {
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>);
 }
 
+/// For a reader that wants only the definitions.
+impl Observer for () {
+    fn entered(&mut self, _call: &Call<'_>) {}
+    fn ended(&mut self, _call: &Call<'_>, _ending: &Ending<'_>) {}
+}
+
 #[derive(Clone, Copy)]
 pub struct Call<'a> {
     pub definitions: &'a Definitions,

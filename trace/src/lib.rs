@@ -10,6 +10,7 @@ mod decoder;
 mod definitions;
 mod event;
 pub mod file;
+mod known;
 mod run;
 mod value;
 mod value_decoder;
@@ -18,11 +19,12 @@ mod wire;
 
 pub use decoder::Decoder;
 pub use definitions::{
-    Definition, Definitions, Inspector, Layout, Method, MethodId, MethodKind, Owner, Parameter, Primitive, ScenarioId,
-    Shape, ShapeId, Site, SiteId, WatchedClass, java_type,
+    Definition, Definitions, Inspector, Layout, Method, MethodId, MethodKind, Note, Owner, Parameter, Primitive,
+    ScenarioId, Shape, ShapeId, Site, SiteId, Treatment, WatchedClass, java_type,
 };
 pub use event::{Call, Ending, Observer, Outcome};
+pub use known::Known;
 pub use run::{Run, Verdict};
 pub use value::{Collection, CollectionKind, Data, Identity, Object, Slots, Text, Value};
 pub use value_store::ValueStore;
-pub use wire::Corrupt;
+pub use wire::{Corrupt, WIPED};

@@ -1,7 +1,7 @@
 //! From a reference's bytes to a stored value.
 
-use crate::wire::{Corrupt, Reader, tag};
-use crate::{CollectionKind, Definitions, Identity, Layout, ShapeId, Text, ValueStore};
+use crate::wire::{Corrupt, Reader, WIPED, tag};
+use crate::{CollectionKind, Data, Definitions, Identity, Inspector, Known, Layout, ShapeId, Text, Value, ValueStore};
 
 /// Far above any depth setting. It bounds recursion on a damaged file.
 const MAX_NESTING: u32 = 128;
@@ -20,7 +20,7 @@ impl ValueDecoder<'_, '_> {
             tag::NOT_CAPTURED => self.store.push_not_captured(),
             tag::MASKED => self.store.push_masked(),
             tag::CYCLE => self.store.push_cycle(),
-            tag::UNCHANGED | tag::END => return Err(Corrupt),
+            tag::UNCHANGED | tag::END | tag::PRIMITIVE => return Err(Corrupt),
             tag::SHALLOW => {
                 let shape = self.next_shape()?;
                 self.store.open_object(shape, None);
@@ -41,16 +41,8 @@ impl ValueDecoder<'_, '_> {
         }
         let definitions = self.definitions;
         match &definitions[shape].layout {
-            Layout::Inspectors(inspectors) => {
-                let object = self.store.open_object(shape, identity);
-                for inspector in inspectors {
-                    match inspector.primitive {
-                        Some(primitive) => self.store.push_primitive(primitive, self.reader.signed()?, None),
-                        None => self.child(nesting)?,
-                    }
-                }
-                self.store.close_object(object);
-            }
+            Layout::Inspectors(inspectors) => self.object(shape, identity, inspectors, nesting)?,
+            Layout::Known(known, parts) => self.known(shape, known, parts, nesting)?,
             Layout::Text | Layout::Enum => self.text(shape)?,
             &Layout::Boxed(primitive) => self.store.push_primitive(primitive, self.reader.signed()?, Some(shape)),
             &Layout::PrimitiveArray(primitive) => {
@@ -64,6 +56,46 @@ impl ValueDecoder<'_, '_> {
             Layout::List => self.collection(shape, CollectionKind::List, nesting)?,
             Layout::Set => self.collection(shape, CollectionKind::Set, nesting)?,
             Layout::Map => self.collection(shape, CollectionKind::Map, nesting)?,
+        }
+        Ok(())
+    }
+
+    #[inline(always)]
+    fn object(
+        &mut self,
+        shape: ShapeId,
+        identity: Option<Identity>,
+        inspectors: &[Inspector],
+        nesting: u32,
+    ) -> Result<(), Corrupt> {
+        let object = self.store.open_object(shape, identity);
+        for inspector in inspectors {
+            let tag = if inspector.is_bare { tag::PRIMITIVE } else { self.reader.number()? };
+            match inspector.primitive {
+                Some(primitive) if tag == tag::PRIMITIVE => {
+                    self.store.push_primitive(primitive, self.reader.signed()?, None)
+                }
+                _ => self.reference(tag, nesting + 1)?,
+            }
+        }
+        self.store.close_object(object);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn known(&mut self, shape: ShapeId, known: &Known, parts: &[Inspector], nesting: u32) -> Result<(), Corrupt> {
+        let (mark, position) = (self.store.mark(), self.store.position());
+        self.object(shape, None, parts, nesting)?;
+        let Data::Object(object) = self.store.value(position).data() else { return Err(Corrupt) };
+        let parts: Vec<Value> = object.inspected().collect();
+        let (is_masked, spelled) = (parts.iter().any(|part| matches!(part.data(), Data::Masked)), known.spell(&parts));
+        self.store.truncate(mark);
+        match spelled {
+            _ if is_masked => self.store.push_masked(),
+            Some(kept) => {
+                self.store.push_text(shape, Text { kept: &kept, length: kept.encode_utf16().count() as u32, cut: None })
+            }
+            None => drop(self.store.open_object(shape, None)),
         }
         Ok(())
     }
@@ -106,11 +138,16 @@ impl ValueDecoder<'_, '_> {
             _ => (self.reader.number()? as u32, Some(self.reader.number()?)),
         };
         let decoded: String;
+        let is_ascii = !is_utf16 && bytes.is_ascii();
+        if !is_ascii && bytes.windows(WIPED.len()).any(|window| window == WIPED) {
+            self.store.push_masked();
+            return Ok(());
+        }
         let kept = if is_utf16 {
             let units = bytes.chunks_exact(2).map(|pair| u16::from_le_bytes([pair[0], pair[1]]));
             decoded = char::decode_utf16(units).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
             &decoded
-        } else if bytes.is_ascii() {
+        } else if is_ascii {
             str::from_utf8(bytes).map_err(|_| Corrupt)?
         } else {
             decoded = bytes.iter().copied().map(char::from).collect();

@@ -5,6 +5,9 @@
 #[error("its events are damaged")]
 pub struct Corrupt;
 
+/// A text that turned out to be a secret after it was written is overwritten with these bytes, and at least as many.
+pub const WIPED: [u8; 6] = [0xff; 6];
+
 /// An event starts with a number whose two low bits are one of these.
 pub(crate) mod event {
     pub const ENTERED: u64 = 0;
@@ -23,7 +26,8 @@ pub(crate) mod tag {
     pub const END: u64 = 5;
     pub const SHALLOW: u64 = 6;
     pub const IDENTIFIED: u64 = 7;
-    pub const FIRST_SHAPE: u64 = 8;
+    pub const PRIMITIVE: u64 = 8;
+    pub const FIRST_SHAPE: u64 = 9;
 }
 
 pub(crate) struct Reader<'a>(pub &'a [u8]);

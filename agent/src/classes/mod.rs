@@ -4,30 +4,32 @@ mod origin;
 mod plans;
 mod policy;
 mod role;
+mod secret_slots;
 
 use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
-use precedent_bytecode::{Class, insert_probes};
+use precedent_bytecode::{Class, Rewritten, insert_probes};
 use precedent_options::{Pattern, Scope};
 use precedent_store::job::Presence;
-use precedent_trace::{Definition, MethodKind, Owner, WatchedClass};
+use precedent_trace::{Definition, Method, Note, Owner, Treatment, WatchedClass};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::origin::generated_name;
 use self::origin::{Origin, Origins};
-use self::plans::{Plan, Plans};
+use self::plans::Plans;
 use self::policy::{ClassPolicy, FirstIds};
 use self::role::{Role, is_jdk_name};
 use crate::launch::Launch;
 use crate::output::Output;
+use crate::secrets::Names;
 
 pub struct Classes {
     pub plans: Plans,
-    scope: Scope,
+    pub scope: Scope,
     origins: Origins,
     presence: Option<&'static Presence>,
     watches_any: AtomicBool,
@@ -54,7 +56,13 @@ impl Classes {
     }
 
     /// The class with probes, or `None` to leave it as it is. `location` is its code source's URL.
-    pub fn probe(&self, bytes: &[u8], location: Option<&str>, output: &Output) -> Result<Option<Vec<u8>>> {
+    pub fn probe(
+        &self,
+        bytes: &[u8],
+        location: Option<&str>,
+        secret_names: &Names,
+        output: &Output,
+    ) -> Result<Option<Vec<u8>>> {
         // Malformed bytes are the JVM's to refuse.
         let Ok(class) = Class::parse(bytes) else { return Ok(None) };
         let name = class.name().replace('/', ".");
@@ -75,30 +83,22 @@ impl Classes {
         let first_ids = known_ids.unwrap_or(registry.next_ids);
         let mut policy = ClassPolicy::new(&class, &name, role, &self.scope, component_id, first_ids);
         let rewritten = insert_probes(&class, &mut policy);
-        if known_ids.is_some() || rewritten.bytes.is_none() {
+        if known_ids.is_some() || rewritten.bytes.is_none() && rewritten.skipped.is_empty() {
             return Ok(rewritten.bytes);
         }
 
-        for (id, method) in (first_ids.method..).zip(&policy.methods) {
-            let (depth, has_collections) = (self.scope.depth(component), self.scope.has_collections);
-            self.plans.set(
-                id,
-                Plan {
-                    component: component_id,
-                    depth,
-                    has_values: method.has_values,
-                    has_collections,
-                    is_initializer: method.kind == MethodKind::Initializer,
-                },
-            )?;
+        for (id, method) in (first_ids.method..).zip(&mut policy.methods) {
+            secret_slots::mark(method, secret_names);
+            self.plans.set(id, method, component_id, &self.scope)?;
         }
         registry.first_ids.insert(identity, first_ids);
         registry.next_ids.method += policy.methods.len() as u32;
         registry.next_ids.site += policy.sites.len() as u32;
         let watched = WatchedClass { name: name.clone(), component: component.map(str::to_owned), hash: identity.0 };
+        let notes = notes(&name, &rewritten, &policy.methods);
         let methods = policy.methods.into_iter().map(Definition::Method);
         let sites = policy.sites.into_iter().map(Definition::Site);
-        output.define([Definition::Class(watched)].into_iter().chain(methods).chain(sites).collect())?;
+        output.define([Definition::Class(watched)].into_iter().chain(methods).chain(sites).chain(notes).collect())?;
         if component.is_some() && !self.watches_any.swap(true, Ordering::AcqRel) {
             self.presence.map(Presence::begin_watching).transpose().context("cannot reach its job")?;
         }
@@ -121,6 +121,24 @@ impl Classes {
         let owner = if is_from_boot_loader || is_jdk_name(class) { Owner::Jdk } else { known };
         (owner, owner == Owner::Library || registry.component_ids.contains_key(class))
     }
+}
+
+/// One for each method that is not recorded in full.
+fn notes(class: &str, rewritten: &Rewritten, methods: &[Method]) -> Vec<Definition> {
+    let skipped = rewritten.skipped.iter().map(|each| (&each.name, &each.descriptor, each.reason.to_string()));
+    let unmarked = rewritten
+        .unmarked
+        .iter()
+        .map(|each| (&each.name, &each.descriptor, format!("its calls have no line: {}", each.reason)));
+    let resumable = methods.iter().filter(|method| method.is_resumable);
+    let resumable =
+        resumable.map(|each| (&each.name, &each.descriptor, "it can suspend, so it is not modelled".to_owned()));
+    let note = |(name, descriptor, reason)| Note {
+        class: class.to_owned(),
+        member: format!("{name}{descriptor}"),
+        treatment: Treatment::Unprobed(reason),
+    };
+    skipped.chain(unmarked).chain(resumable).map(note).map(Definition::Note).collect()
 }
 
 impl Registry {

@@ -5,21 +5,16 @@ use std::sync::atomic::{AtomicU64, Ordering};
 
 use anyhow::{Result, ensure};
 use memmap2::{MmapOptions, MmapRaw};
+use precedent_options::Scope;
+use precedent_trace::{Method, MethodKind, Primitive};
 
 /// Only the pages that are used take memory.
 const MAX_METHODS: usize = 1 << 22;
 
-pub struct Plans(MmapRaw);
+/// The primitive arguments from this one on share a bit, so they are masked all or none.
+pub const SECRET_PRIMITIVES: usize = 14;
 
-#[derive(Clone, Copy)]
-pub struct Plan {
-    /// 0 for a callback.
-    pub component: u32,
-    pub depth: u8,
-    pub has_values: bool,
-    pub has_collections: bool,
-    pub is_initializer: bool,
-}
+pub struct Plans(MmapRaw);
 
 impl Plans {
     pub fn new() -> io::Result<Plans> {
@@ -30,14 +25,29 @@ impl Plans {
         self.0.as_ptr() as usize
     }
 
-    pub fn set(&self, method: u32, plan: Plan) -> Result<()> {
-        ensure!((method as usize) < MAX_METHODS, "more than {MAX_METHODS} methods are in scope; narrow it");
-        let flags = u64::from(plan.has_values) << 5
-            | u64::from(plan.has_collections) << 6
-            | u64::from(plan.is_initializer) << 7;
+    /// `component` is 0 for a callback.
+    pub fn set(&self, id: u32, method: &Method, component: u32, scope: &Scope) -> Result<()> {
+        ensure!((id as usize) < MAX_METHODS, "more than {MAX_METHODS} methods are in scope; narrow it");
+        let flags = u64::from(method.has_values) << 5
+            | u64::from(scope.has_collections) << 6
+            | u64::from(method.kind == MethodKind::Initializer) << 7;
+        let depth = u64::from(scope.depth(method.component.as_deref()));
         // SAFETY: the word is aligned and inside the mapping, and no other Rust code accesses it.
-        let word = unsafe { AtomicU64::from_ptr(self.0.as_mut_ptr().cast::<u64>().add(method as usize)) };
-        word.store(u64::from(plan.component) << 8 | flags | u64::from(plan.depth), Ordering::Release);
+        let word = unsafe { AtomicU64::from_ptr(self.0.as_mut_ptr().cast::<u64>().add(id as usize)) };
+        word.store(secret_bits(method) | u64::from(component) << 8 | flags | depth, Ordering::Release);
         Ok(())
     }
+}
+
+/// References and primitives are counted apart, and the last bit of each stands for all later ones too.
+fn secret_bits(method: &Method) -> u64 {
+    let (mut references, mut primitives) = (usize::from(method.has_receiver()), 0);
+    let mut bits = u64::from(method.has_secret_result) << 63;
+    for parameter in &method.parameters {
+        let is_primitive = Primitive::from_descriptor(&parameter.descriptor).is_some();
+        let bit = if is_primitive { 48 + primitives.min(SECRET_PRIMITIVES) } else { 32 + references.min(15) };
+        bits |= u64::from(parameter.is_secret) << bit;
+        *(if is_primitive { &mut primitives } else { &mut references }) += 1;
+    }
+    bits
 }

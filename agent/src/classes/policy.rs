@@ -117,10 +117,13 @@ impl Policy for ClassPolicy<'_> {
         {
             return None;
         }
+        let is_resumable =
+            descriptor.ends_with("Lkotlin/coroutines/Continuation;)Ljava/lang/Object;") || name == "invokeSuspend";
         let facts = facts();
         let parameter = |(position, descriptor): (usize, &str)| Parameter {
             name: facts.parameter_names.get(position).cloned().flatten().unwrap_or_else(|| format!("arg{position}")),
             descriptor: descriptor.to_owned(),
+            is_secret: false,
         };
         let border = Border {
             component: self.component as i32,
@@ -137,7 +140,9 @@ impl Policy for ClassPolicy<'_> {
             component: self.role.component(&self.name).map(str::to_owned),
             parameters: descriptor::parameters(&descriptor).enumerate().map(parameter).collect(),
             result: descriptor::result(&descriptor).to_owned(),
-            has_values: self.scope.has_values,
+            has_values: self.scope.has_values && !is_resumable,
+            has_secret_result: false,
+            is_resumable,
             file: self.file.as_deref().map(str::to_owned),
             line: facts.first_line,
             name: name.into_owned(),

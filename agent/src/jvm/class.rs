@@ -22,7 +22,7 @@ pub struct Method<'a> {
     pub name: String,
     pub descriptor: String,
     pub access: u16,
-    id: jmethodID,
+    pub(super) id: jmethodID,
 }
 
 impl<'a> Class<'a> {
@@ -49,6 +49,16 @@ impl<'a> Class<'a> {
         std::iter::successors(Some(self), |Class(Object { jvm, raw })| unsafe {
             jvm.object(jvm.jni.get_superclass(*raw)?).map(Class)
         })
+    }
+
+    /// The ones that it names itself.
+    pub fn interfaces(self) -> Result<Vec<Class<'a>>> {
+        let jvm = self.0.jvm;
+        // SAFETY: the reference is a valid class, and so are those that the JVM returns for it.
+        unsafe {
+            let interfaces = jvm.jvmti.get_implemented_interfaces(self.0.raw).answered()?;
+            Ok(interfaces.into_iter().filter_map(|interface| jvm.object(interface).map(Class)).collect())
+        }
     }
 
     /// The ones that it declares itself.

@@ -1,5 +1,6 @@
 //! Safe access to the little of JNI and JVMTI that the agent needs. None of it loads an application's class.
 
+mod calls;
 mod class;
 mod offsets;
 
@@ -8,6 +9,7 @@ use jvmti_bindings::env::{JniEnv, Jvmti};
 use jvmti_bindings::sys::jni::{JNIEnv, jlongArray, jobject};
 use jvmti_bindings::sys::jvmti::{jvmtiEnv, jvmtiError};
 
+pub use self::calls::{Callable, Called};
 pub use self::class::{Class, Field, Method};
 pub use self::offsets::Offsets;
 
@@ -58,11 +60,20 @@ impl Jvm {
     /// `jni` must be the current thread's, and the result must not outlive the JVM's call.
     pub unsafe fn new(tool: Tool, jni: *mut JNIEnv) -> Jvm {
         // SAFETY: the caller's promise.
-        let jvm = Jvm { jvmti: tool.jvmti(), jni: unsafe { JniEnv::from_raw(jni) } };
+        let jvm = unsafe { Jvm::brief(tool, jni) };
         if jvm.jni.ensure_local_capacity(LOCAL_REFERENCES).is_err() {
             jvm.failed();
         }
         jvm
+    }
+
+    /// For a call that makes no references, and so need not reserve any.
+    ///
+    /// # Safety
+    /// As for [`Jvm::new`].
+    pub unsafe fn brief(tool: Tool, jni: *mut JNIEnv) -> Jvm {
+        // SAFETY: the caller's promise.
+        Jvm { jvmti: tool.jvmti(), jni: unsafe { JniEnv::from_raw(jni) } }
     }
 
     /// # Safety

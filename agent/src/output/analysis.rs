@@ -1,5 +1,6 @@
 //! The analysis thread.
 
+use std::collections::BTreeSet;
 use std::path::PathBuf;
 use std::sync::Arc;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender};
@@ -15,6 +16,7 @@ use super::Message;
 use super::findings_file::FindingsFile;
 use super::trace_file::TraceFile;
 use crate::buffer::Buffer;
+use crate::secrets::Secrets;
 
 /// How often a live check looks at chunks that are not full.
 const TICK: Duration = Duration::from_millis(200);
@@ -36,7 +38,11 @@ pub enum Task {
 type Farewell = (Verdict, Sender<Harvest>);
 
 impl Task {
-    pub(super) fn run(self, inbox: &Receiver<Message>, buffer: &Buffer) -> Result<()> {
+    pub(super) fn run(self, inbox: &Receiver<Message>, buffer: &Buffer, secrets: &Secrets) -> Result<()> {
+        // An argument may have turned out to be a secret since the scenario was named.
+        let mask = |scenarios: &mut BTreeSet<String>| {
+            *scenarios = scenarios.iter().map(|name| secrets.mask_command(name)).collect()
+        };
         let mut decoder = Decoder::default();
         let (harvest, reply) = match self {
             Task::Learn { run, model: path } => {
@@ -47,7 +53,8 @@ impl Task {
                     }
                 };
                 let activity = learner.components_called(decoder.definitions());
-                let learned = learner.finish(decoder.definitions(), verdict);
+                let mut learned = learner.finish(decoder.definitions(), verdict);
+                mask(&mut learned.scenarios);
                 let model = String::from_utf8(learned.to_text())?;
                 if let Some(path) = path.filter(|_| !learned.methods.is_empty()) {
                     model_file::add(&path, learned, false)?;
@@ -59,13 +66,16 @@ impl Task {
                 let reply = loop {
                     let tick = file.as_ref().map(|_| Instant::now() + TICK);
                     let farewell = decode_until(tick, inbox, buffer, &mut decoder, &mut checker)?;
-                    file.as_mut().map(|file| file.append_new(checker.findings(decoder.definitions()))).transpose()?;
+                    file.as_mut()
+                        .map(|file| file.append_new(checker.findings(decoder.definitions()), mask))
+                        .transpose()?;
                     match farewell {
                         Some((_, reply)) => break reply,
                         None => buffer.collect(),
                     }
                 };
-                let findings = checker.findings(decoder.definitions()).to_vec();
+                let mut findings = checker.findings(decoder.definitions()).to_vec();
+                findings.iter_mut().for_each(|finding| mask(&mut finding.scenarios));
                 let activity = checker.components_called(decoder.definitions());
                 (Harvest::Checked { findings, coverage: checker.coverage().clone(), activity }, reply)
             }

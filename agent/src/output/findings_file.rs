@@ -1,5 +1,6 @@
 //! The JSON Lines file of an agent that checks without the command line.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::Write;
 use std::path::PathBuf;
@@ -21,10 +22,11 @@ impl FindingsFile {
     }
 
     /// `findings` are all so far, in the order of their discovery.
-    pub fn append_new(&mut self, findings: &[Finding]) -> Result<()> {
-        for finding in &findings[self.written..] {
+    pub fn append_new(&mut self, findings: &[Finding], mask: impl Fn(&mut BTreeSet<String>)) -> Result<()> {
+        for mut finding in findings[self.written..].iter().cloned() {
+            mask(&mut finding.scenarios);
             // One write a line, so that several JVMs can share the file.
-            let line = serde_json::to_string(finding)? + "\n";
+            let line = serde_json::to_string(&finding)? + "\n";
             self.file.write_all(line.as_bytes()).with_context(|| format!("cannot write {}", self.path.display()))?;
         }
         self.written = findings.len();

@@ -23,6 +23,7 @@ use self::trace_file::TraceFile;
 use crate::buffer::{Buffer, Sealed};
 use crate::entry_points::without_panic;
 use crate::launch::Launch;
+use crate::secrets::Secrets;
 
 /// How long the JVM's exit may be held up. The buffer bounds the work that is left, so only a fault comes near it.
 const DEADLINE: Duration = Duration::from_secs(60);
@@ -76,12 +77,16 @@ impl Output {
     }
 
     /// The thread is unknown to the JVM, so the application cannot see it and it needs no safepoints.
-    pub fn start(&'static self, give_up: impl FnOnce(&anyhow::Error) + Send + 'static) -> Result<()> {
+    pub fn start(
+        &'static self,
+        secrets: &'static Secrets,
+        give_up: impl FnOnce(&anyhow::Error) + Send + 'static,
+    ) -> Result<()> {
         let (task, inbox) = self.unstarted.lock().take().context("it was started twice")?;
         let analyse = move || {
             self.thread.get_or_init(|| thread::current().id());
             // The inbox outlives `give_up`, so that `finish` cannot return before the failure is known.
-            if let Err(error) = without_panic(|| task.run(&inbox, &self.buffer)) {
+            if let Err(error) = without_panic(|| task.run(&inbox, &self.buffer, secrets)) {
                 give_up(&error);
             }
         };

@@ -1,8 +1,9 @@
-//! The JDK's collections, by the fields that hold their elements. A JDK that lacks a field gets an opaque object.
+//! The JDK's collections, by the fields that hold their elements. The others are left to the evaluator.
 
 use anyhow::Result;
 use precedent_trace::Layout;
 
+use super::Study;
 use super::recipe::flag::{MAP, ORDERED, SPARSE, VALUES};
 use super::recipe::{Kind, Recipe};
 use crate::jvm::{Class, Jvm, Offsets};
@@ -67,15 +68,36 @@ const WALKS: &[Walk] = &[
     (&["ImmutableCollections$MapN"], Map, Slice, MAP | SPARSE, "size table -"),
 ];
 
-/// `class` is a class of the JDK, called `name`.
-pub fn recipe<'a>(jvm: &'a Jvm, offsets: &Offsets<'a>, class: Class<'a>, name: &str) -> Result<Option<Recipe>> {
-    let name = name.strip_prefix("java.util.").unwrap_or_default();
+/// For the JDK's collections, and for subclasses of those whose fields are known.
+pub fn recipe(study: &Study<'_, '_>) -> Result<Option<Recipe>> {
+    let Some(base) = study.lineage.iter().find(|ancestor| ancestor.is_jdk()) else { return Ok(None) };
+    if base.name == "java.precedent.Inspectors$Entries" {
+        let operands = operands(study.jvm, study.offsets, base.class, "- table -")?;
+        return Ok(operands.map(|operands| Recipe { layout: Map, kind: Slice, flags: MAP | ORDERED, operands }));
+    }
+    let name = base.name.strip_prefix("java.util.").unwrap_or_default();
     for (_, layout, kind, flags, fields) in WALKS.iter().filter(|(classes, ..)| classes.contains(&name)) {
-        if let Some(operands) = operands(jvm, offsets, class, fields)? {
-            return Ok(Some(Recipe { layout: layout.clone(), kind: *kind, flags: *flags, operands }));
+        if let Some(operands) = operands(study.jvm, study.offsets, base.class, fields)? {
+            // A wrapper's own flag counts when what it wraps has to be evaluated.
+            let order =
+                if *kind == Wrapper && *layout == List && flags & VALUES == 0 && study.implements("java.util.List") {
+                    ORDERED
+                } else {
+                    0
+                };
+            return Ok(Some(Recipe { layout: layout.clone(), kind: *kind, flags: flags | order, operands }));
         }
     }
-    Ok(None)
+    let order = if study.is_unordered() { 0 } else { ORDERED };
+    let (layout, flags) = match () {
+        _ if !study.lineage[0].is_jdk() => return Ok(None),
+        _ if study.implements("java.util.Map") => (Map, MAP | order),
+        _ if study.implements("java.util.Set") => (Set, order),
+        _ if study.implements("java.util.List") || study.implements("java.util.Queue") => (List, ORDERED),
+        _ if study.implements("java.util.Collection") => (List, 0),
+        _ => return Ok(None),
+    };
+    Ok(Some(Recipe { layout, kind: Kind::Evaluated, flags, operands: Vec::new() }))
 }
 
 fn operands<'a>(jvm: &'a Jvm, offsets: &Offsets<'a>, mut class: Class<'a>, fields: &str) -> Result<Option<Vec<i64>>> {

@@ -1,87 +1,205 @@
-//! Finds the public fields and the plain getters of a class. Both are read as fields, so no code runs.
+//! Finds the inspectors of a class, and how to get each one's value without running it.
 
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
 use precedent_bytecode::{Pool, access, descriptor, plain_getter};
-use precedent_trace::{Inspector, Layout, Owner, Primitive};
+use precedent_options::Pattern;
+use precedent_trace::{Layout, Owner, Primitive, Treatment};
 
-use super::Ancestor;
-use super::recipe::{self, Kind, Recipe};
-use crate::jvm::{Field, Method, Offsets};
+use super::recipe::{Access, Kind, Recipe, Source};
+use super::{Ancestor, Study, known};
+use crate::evaluation::selector;
+use crate::jvm::{Field, Method};
 
-/// The first so many, by name. It bounds the bytes that one object needs.
+/// The first so many, fields before computed getters. It bounds the bytes that one object needs.
 const MAX_INSPECTORS: usize = 200;
 
-/// `lineage` is the class and then its superclasses.
-pub fn recipe<'a>(offsets: &Offsets<'a>, lineage: &[Ancestor<'a>]) -> Result<Recipe> {
-    let mut found: BTreeMap<String, (Option<Primitive>, i64)> = BTreeMap::new();
-    let mut overridden = HashSet::new();
-    let fields: Vec<Vec<Field>> = lineage.iter().map(|ancestor| ancestor.class.fields()).collect::<Result<_>>()?;
-    let mut shown_by_getter = HashSet::new();
-    for ancestor in lineage.iter().filter(|ancestor| ancestor.owner != Owner::Jdk) {
-        let is_inspector =
-            |method: &Method| is_visible(method.access, ancestor.owner) && has_inspector_name(method, &fields);
-        let mut methods = ancestor.class.methods()?;
-        methods.retain(|method| method.descriptor.starts_with("()") && method.access & access::BRIDGE == 0);
-        methods.retain(|method| overridden.insert(method.name.clone()) && is_inspector(method));
-        methods.retain(|method| method.access & (access::ABSTRACT | access::NATIVE) == 0);
-        if methods.is_empty() {
-            continue;
+/// What languages and frameworks add to every class, which is no state of the object.
+const MACHINERY: &[&str] =
+    &["getClass", "getMetaClass", "getStackTrace", "getSuppressed", "getLocalizedMessage", "hashCode", "toString"];
+
+struct Search<'s, 'a> {
+    study: &'s Study<'s, 'a>,
+    /// Each ancestor's own.
+    fields: Vec<Vec<Field<'a>>>,
+    found: BTreeMap<String, Access>,
+    skipped: Vec<(String, Treatment)>,
+    /// The names of the methods without parameters that a nearer class has declared.
+    declared: HashSet<String>,
+    /// The offsets of the fields that getters show.
+    shown: HashSet<i64>,
+}
+
+/// Also gives what became of each inspector, except that the evaluator speaks for the computed ones.
+pub fn recipe(study: &Study<'_, '_>) -> Result<(Recipe, Vec<(String, Treatment)>)> {
+    let fields = study.lineage.iter().map(|ancestor| ancestor.class.fields()).collect::<Result<_>>()?;
+    let (found, skipped, declared, shown) = Default::default();
+    let mut search = Search { study, fields, found, skipped, declared, shown };
+    for ancestor in study.lineage.iter().chain(study.interfaces) {
+        search.add_getters(ancestor)?;
+    }
+    search.add_fields();
+    search.add_inherited_from_jdk()?;
+    Ok(search.finish())
+}
+
+impl<'a> Search<'_, 'a> {
+    fn add_getters(&mut self, ancestor: &Ancestor<'a>) -> Result<()> {
+        if ancestor.is_jdk() && !self.touches(&self.study.plug_ins.called) {
+            return Ok(());
         }
-        let (count, pool) = ancestor.class.constant_pool()?;
-        let Ok(pool) = Pool::parse(count, &pool) else { continue };
-        for method in methods {
-            let Some(loaded) = plain_getter(&method.code()?, &pool) else { continue };
-            let named = lineage.iter().position(|ancestor| ancestor.name == loaded.class.replace('/', "."));
-            let mut inherited = fields[named.unwrap_or(fields.len())..].iter().flatten();
-            let field = inherited.find(|field| field.name == loaded.name && field.descriptor == loaded.descriptor);
-            if let Some(offset) =
-                field.filter(|field| field.access & access::STATIC == 0).and_then(|field| offsets.of(field))
+        let mut getters = Vec::new();
+        for method in ancestor.class.methods()? {
+            let is_candidate = method.descriptor.starts_with("()")
+                && !method.descriptor.ends_with('V')
+                && method.access & (access::STATIC | access::BRIDGE) == 0;
+            if !is_candidate || self.declared.contains(&method.name) {
+                continue;
+            } else if self.names(&self.study.plug_ins.called, &method.name) {
+                self.add(&method, Source::Called, self.study.callable(&method));
+            } else if ancestor.is_jdk() {
+                continue;
+            } else if is_visible(method.access, ancestor.owner) && self.has_inspector_name(&method) {
+                getters.push(method);
+                continue;
+            }
+            self.declared.insert(method.name);
+        }
+        let Some((count, pool)) = (!getters.is_empty()).then(|| ancestor.class.constant_pool()).transpose()? else {
+            return Ok(());
+        };
+        let pool = Pool::parse(count, &pool).ok();
+        for getter in getters {
+            let has_code = getter.access & (access::ABSTRACT | access::NATIVE) == 0;
+            match pool.as_ref().filter(|_| has_code).map(|pool| self.field_behind(&getter, pool)).transpose()?.flatten()
             {
-                let stored = Primitive::from_descriptor(&loaded.descriptor);
-                // A getter may widen an integer for free, as from a `short` field to an `int` result.
-                let shown = stored.and(Primitive::from_descriptor(descriptor::result(&method.descriptor)));
-                found.insert(format!("{}()", method.name), (shown, recipe::field(offset, stored)));
-                shown_by_getter.insert(offset);
+                Some((offset, stored)) => {
+                    self.shown.insert(offset);
+                    self.add(&getter, Source::Field(stored), offset);
+                }
+                None => self.add(&getter, Source::Computed, selector(&getter.name, &getter.descriptor)),
+            }
+            self.declared.insert(getter.name);
+        }
+        Ok(())
+    }
+
+    fn field_behind(&self, getter: &Method<'a>, pool: &Pool) -> Result<Option<(i64, Option<Primitive>)>> {
+        let Some(loaded) = plain_getter(&getter.code()?, pool) else { return Ok(None) };
+        let named = self.study.lineage.iter().position(|ancestor| ancestor.name == loaded.class.replace('/', "."));
+        let mut inherited = self.fields[named.unwrap_or(self.fields.len())..].iter().flatten();
+        let field = inherited.find(|field| field.name == loaded.name && field.descriptor == loaded.descriptor);
+        let offset =
+            field.filter(|field| field.access & access::STATIC == 0).and_then(|field| self.study.offsets.of(field));
+        Ok(offset.map(|offset| (offset, Primitive::from_descriptor(&loaded.descriptor))))
+    }
+
+    fn add(&mut self, getter: &Method<'a>, source: Source, argument: i64) {
+        let result = descriptor::result(&getter.descriptor);
+        let access = Access::new(source, argument, Primitive::from_descriptor(result));
+        self.offer(format!("{}()", getter.name), result, access);
+    }
+
+    fn add_fields(&mut self) {
+        for (ancestor, fields) in self.study.lineage.iter().zip(std::mem::take(&mut self.fields)) {
+            for field in fields.iter().filter(|field| field.access & access::STATIC == 0) {
+                let is_named = self.names(&self.study.plug_ins.fields, &field.name);
+                let offset =
+                    (is_named || is_visible(field.access, ancestor.owner)).then(|| self.study.offsets.of(field));
+                let adds_something =
+                    |offset: &i64| is_named || field.access & access::PUBLIC != 0 || !self.shown.contains(offset);
+                if let Some(offset) = offset.flatten().filter(adds_something) {
+                    let access = Access::field(offset, Primitive::from_descriptor(&field.descriptor));
+                    self.offer(field.name.clone(), &field.descriptor, access);
+                }
             }
         }
     }
-    for (ancestor, fields) in lineage.iter().zip(&fields) {
-        for field in fields.iter().filter(|field| is_visible(field.access, ancestor.owner)) {
-            let is_wanted = |offset: &i64| field.access & access::PUBLIC != 0 || !shown_by_getter.contains(offset);
-            if let Some(offset) = offsets.of(field).filter(is_wanted) {
-                let primitive = Primitive::from_descriptor(&field.descriptor);
-                found.entry(field.name.clone()).or_insert((primitive, recipe::field(offset, primitive)));
+
+    fn add_inherited_from_jdk(&mut self) -> Result<()> {
+        for (name, access) in known::inspectors(self.study.offsets, self.study.lineage)? {
+            if !self.declared.contains(name.trim_end_matches("()")) {
+                self.offer(name.to_owned(), "Z", access);
             }
         }
-    }
-    if let Some(throwable) = lineage.iter().find(|ancestor| ancestor.name == "java.lang.Throwable") {
-        for (getter, field) in [("getMessage", "detailMessage"), ("getCause", "cause")] {
-            if let Some((_, offset)) = offsets.find(throwable.class, field)?.filter(|_| !overridden.contains(getter)) {
-                found.insert(format!("{getter}()"), (None, recipe::self_is_null_field(offset)));
-            }
+        let computed = |name, descriptor| {
+            Access::new(
+                Source::Computed,
+                selector(name, descriptor),
+                Primitive::from_descriptor(descriptor::result(descriptor)),
+            )
+        };
+        if self.study.implements("java.util.Collection") {
+            self.offer("size()".to_owned(), "I", computed("size", "()I"));
+            self.offer("toArray()".to_owned(), "[", computed("toArray", "()[Ljava/lang/Object;"));
+        } else if self.study.implements("java.util.Map") {
+            self.offer("size()".to_owned(), "I", computed("size", "()I"));
+            self.offer("entrySet()".to_owned(), "[", Access::new(Source::Entries, 0, None));
         }
+        Ok(())
     }
-    let found = found.into_iter().take(MAX_INSPECTORS);
-    let (inspectors, operands) = found.map(|(name, (primitive, field))| (Inspector { name, primitive }, field)).unzip();
-    Ok(Recipe::new(Layout::Inspectors(inspectors), Kind::Object, operands))
+
+    fn offer(&mut self, name: String, descriptor: &str, mut access: Access) {
+        let bare = name.trim_end_matches("()");
+        if self.names(&self.study.plug_ins.forbidden, bare) {
+            return self.skipped.push((name, Treatment::Skipped("no-inspector forbids it".to_owned())));
+        }
+        access.is_secret = self.study.secret_names.hide(bare, descriptor);
+        access.is_pair_value =
+            access.primitive.is_none() && matches!(bare, "getValue" | "value" | "getRight" | "getSecond");
+        access.is_unordered = matches!(bare, "toArray" | "elements" | "entrySet") && self.study.is_unordered();
+        self.found.entry(name).or_insert(access);
+    }
+
+    fn finish(self) -> (Recipe, Vec<(String, Treatment)>) {
+        let (mut found, mut notes): (Vec<_>, _) = (self.found.into_iter().collect(), self.skipped);
+        found.sort_by_key(|(_, access)| access.source == Source::Computed);
+        let surplus = Treatment::Skipped(format!("the class has more than {MAX_INSPECTORS} inspectors"));
+        notes.extend(found.drain(found.len().min(MAX_INSPECTORS)..).map(|(name, _)| (name, surplus.clone())));
+        found.sort_by(|(left, _), (right, _)| left.cmp(right));
+        notes.extend(found.iter().filter_map(|(name, access)| {
+            let treatment = match access.source {
+                _ if access.is_secret => Treatment::Masked,
+                Source::Computed => return None,
+                Source::Entries => Treatment::Computed,
+                Source::Called => Treatment::Called,
+                _ => Treatment::Read,
+            };
+            Some((name.clone(), treatment))
+        }));
+        let (inspectors, operands) =
+            found.into_iter().map(|(name, access)| (access.inspector(name), access.operand())).unzip();
+        let kind = if known::is_holder(self.study.lineage) { Kind::Holder } else { Kind::Object };
+        (Recipe::new(Layout::Inspectors(inspectors), kind, operands), notes)
+    }
+
+    /// The conventions of JavaBeans and Kotlin; and those of records and Scala, where an accessor is named as its field.
+    fn has_inspector_name(&self, method: &Method) -> bool {
+        let (name, result) = (method.name.as_str(), descriptor::result(&method.descriptor));
+        let is_predicate = name.strip_prefix("is").is_some_and(|rest| rest.starts_with(char::is_uppercase));
+        let is_named_as = |field: &Field| field.name == name && field.access & access::STATIC == 0;
+        let follows_a_convention = name.starts_with("get")
+            || name.starts_with("length")
+            || is_predicate && matches!(result, "Z" | "Ljava/lang/Boolean;")
+            || matches!(name, "size" | "elements" | "toArray")
+            || self.fields.iter().flatten().any(is_named_as);
+        // Scala names its machinery with dollars.
+        follows_a_convention && !MACHINERY.contains(&name) && !name.contains('$')
+    }
+
+    /// Whether a plug-in names this member, of this class or of a supertype.
+    fn names(&self, patterns: &[Pattern], member: &str) -> bool {
+        patterns.iter().any(|pattern| pattern.covers_method(member) && self.study.is_named_by(pattern))
+    }
+
+    fn touches(&self, patterns: &[Pattern]) -> bool {
+        patterns.iter().any(|pattern| self.study.is_named_by(pattern))
+    }
 }
 
 /// What a library keeps to its package is its own affair. Own code shows that to the rest of itself.
 fn is_visible(member: u16, owner: Owner) -> bool {
     let is_open = if owner == Owner::Own { member & access::PRIVATE == 0 } else { member & access::PUBLIC != 0 };
-    is_open && member & (access::STATIC | access::SYNTHETIC) == 0
-}
-
-/// The conventions of JavaBeans; and those of records and Scala, where an accessor is named as its field.
-fn has_inspector_name(method: &Method, fields: &[Vec<Field>]) -> bool {
-    let (name, result) = (&method.name, descriptor::result(&method.descriptor));
-    let is_predicate = name.strip_prefix("is").is_some_and(|rest| rest.starts_with(char::is_uppercase));
-    result != "V"
-        && (name.starts_with("get")
-            || name.starts_with("length")
-            || is_predicate && matches!(result, "Z" | "Ljava/lang/Boolean;")
-            || matches!(name.as_str(), "size" | "elements" | "toArray")
-            || fields.iter().flatten().any(|field| field.name == *name))
+    is_open && member & access::SYNTHETIC == 0
 }

@@ -2,25 +2,40 @@
 
 mod collections;
 mod inspectors;
+mod known;
 mod recipe;
 
 use anyhow::Result;
 use parking_lot::Mutex;
-use precedent_trace::{Definition, Layout, Owner, Primitive, Shape, java_type};
+use precedent_options::{Pattern, PlugIns};
+use precedent_trace::{Definition, Layout, Note, Owner, Primitive, Shape, Treatment, java_type};
 use rustc_hash::FxHashMap;
 
-use self::recipe::{Kind, Recipe, flag};
-use crate::classes::{Classes, generated_name};
-use crate::jvm::{Class, Jvm, Offsets};
-use crate::output::Output;
+use self::recipe::{Access, Kind, Recipe, flag};
+use crate::agent::Agent;
+use crate::classes::generated_name;
+use crate::jvm::{Callable, Class, Jvm, Method, Offsets};
+use crate::secrets::Names;
 
-const BOXES: &[&str] = &["Boolean", "Byte", "Character", "Short", "Integer", "Long", "Float", "Double"];
+const SECRET_TYPES: &[&str] = &[
+    "java.net.PasswordAuthentication",
+    "java.security.KeyPair",
+    "java.security.KeyStore$PasswordProtection",
+    "java.security.PrivateKey",
+    "javax.crypto.SecretKey",
+    "javax.crypto.spec.PBEKeySpec",
+    "javax.security.auth.callback.PasswordCallback",
+];
 
-/// Equal shapes share an id, so that redeployed classes add none.
 #[derive(Default)]
-pub struct Shapes(Mutex<FxHashMap<Shape, i64>>);
+pub struct Shapes {
+    /// Equal shapes share an id, so that redeployed classes add none.
+    ids: Mutex<FxHashMap<Shape, i64>>,
+    /// The inspectors that the user named.
+    callables: Mutex<Vec<Callable>>,
+}
 
-/// A class, or one of its superclasses.
+/// A class, or one of its supertypes.
 struct Ancestor<'a> {
     class: Class<'a>,
     name: String,
@@ -28,78 +43,139 @@ struct Ancestor<'a> {
     is_in_component: bool,
 }
 
+/// One class being looked at.
+struct Study<'s, 'a> {
+    jvm: &'a Jvm,
+    offsets: &'s Offsets<'a>,
+    /// The class, then its superclasses.
+    lineage: &'s [Ancestor<'a>],
+    /// All that it implements, each before those that it extends.
+    interfaces: &'s [Ancestor<'a>],
+    plug_ins: &'s PlugIns,
+    secret_names: &'s Names,
+    shapes: &'s Shapes,
+}
+
 impl Shapes {
     /// The words of the shim's `Shape`. `None` if the stack is too full to ask the JVM now.
-    pub fn describe(
-        &self,
-        jvm: &Jvm,
-        class: Class<'_>,
-        classes: &Classes,
-        output: &Output,
-    ) -> Result<Option<Vec<i64>>> {
+    pub fn describe(&self, agent: &Agent, jvm: &Jvm, class: Class<'_>) -> Result<Option<Vec<i64>>> {
         let ancestor = |class| {
             let name = java_type(&Class::descriptor(class)?);
-            let (owner, is_in_component) = classes.owner(name.trim_end_matches("[]"), class.is_from_boot_loader()?);
+            let (owner, is_in_component) =
+                agent.classes.owner(name.trim_end_matches("[]"), class.is_from_boot_loader()?);
             Ok(Ancestor { class, name, owner, is_in_component })
         };
         let lineage: Vec<Ancestor> = class.lineage().map(ancestor).collect::<Result<_>>()?;
-        let offsets = Offsets::new(jvm)?;
-        let mut recipe = recipe_for(jvm, &offsets, &lineage)?;
+        let mut interfaces: Vec<Ancestor> = Vec::new();
+        for next in 0.. {
+            let Some(subtype) = lineage.iter().chain(&interfaces).nth(next) else { break };
+            for interface in subtype.class.interfaces()?.into_iter().map(ancestor).collect::<Result<Vec<_>>>()? {
+                if interfaces.iter().all(|known| known.name != interface.name) {
+                    interfaces.push(interface);
+                }
+            }
+        }
+        let (offsets, plug_ins, secret_names) =
+            (&Offsets::new(jvm)?, &agent.classes.scope.plug_ins, &agent.secrets.names);
+        let study =
+            Study { jvm, offsets, lineage: &lineage, interfaces: &interfaces, plug_ins, secret_names, shapes: self };
+        let (mut recipe, notes) = study.recipe()?;
         if offsets.has_failed() {
             return Ok(None);
         }
         // A constant with a body has a class of its own, which is no more than a detail.
-        let named = match recipe.kind {
-            Kind::Enum => &lineage[lineage.len() - 3],
-            _ => &lineage[0],
-        };
+        let named = &lineage[if recipe.kind == Kind::Enum { lineage.len() - 3 } else { 0 }];
         if recipe.kind == Kind::Object && named.is_in_component {
             recipe.flags |= flag::IDENTIFIED;
         }
         let class = generated_name(&named.name).unwrap_or(&named.name).to_owned();
-        let id = self.id_of(Shape { class, owner: named.owner, layout: recipe.layout }, output)?;
+        let note = |(member, treatment)| Definition::Note(Note { class: class.clone(), member, treatment });
+        let mut definitions: Vec<Definition> = notes.into_iter().filter(|_| !named.is_jdk()).map(note).collect();
+        let shape = Shape { class, owner: named.owner, layout: recipe.layout };
+
+        let mut ids = self.ids.lock();
+        let next = ids.len() as i64;
+        if !ids.contains_key(&shape) {
+            definitions.push(Definition::Shape(shape.clone()));
+            agent.output.define(definitions)?;
+        }
+        let id = *ids.entry(shape).or_insert(next);
         Ok(Some([id, recipe.kind as i64, recipe.flags].into_iter().chain(recipe.operands).collect()))
     }
 
-    fn id_of(&self, shape: Shape, output: &Output) -> Result<i64> {
-        let mut ids = self.0.lock();
-        let next = ids.len() as i64;
-        if !ids.contains_key(&shape) {
-            output.define(vec![Definition::Shape(shape.clone())])?;
-        }
-        Ok(*ids.entry(shape).or_insert(next))
+    pub fn callable(&self, number: usize) -> Option<Callable> {
+        self.callables.lock().get(number).copied()
     }
 }
 
-fn recipe_for<'a>(jvm: &'a Jvm, offsets: &Offsets<'a>, lineage: &[Ancestor<'a>]) -> Result<Recipe> {
-    let Ancestor { class, name, .. } = &lineage[0];
-    if let Some(element) = class.descriptor()?.strip_prefix('[') {
-        return Ok(match (Primitive::from_descriptor(element), offsets.of_first_element(*class)) {
+impl Ancestor<'_> {
+    fn is_jdk(&self) -> bool {
+        self.owner == Owner::Jdk
+    }
+}
+
+impl Study<'_, '_> {
+    fn recipe(&self) -> Result<(Recipe, Vec<(String, Treatment)>)> {
+        let Ancestor { class, name, .. } = &self.lineage[0];
+        let alone = |recipe| Ok((recipe, Vec::new()));
+        if let Some(element) = class.descriptor()?.strip_prefix('[') {
+            return alone(self.array(Primitive::from_descriptor(element)));
+        } else if generated_name(name).is_some() {
+            let reason = "the class is generated, and its fields do not hold the state that it stands for";
+            return Ok((Recipe::opaque(), vec![("*".to_owned(), Treatment::Skipped(reason.to_owned()))]));
+        }
+        let is_secret = SECRET_TYPES.iter().any(|secret| self.implements(secret))
+            || self.plug_ins.secret_types.iter().any(|pattern| self.is_named_by(pattern));
+        if is_secret {
+            let (recipe, _) = inspectors::recipe(self)?;
+            return Ok((Recipe { kind: Kind::Secret, ..recipe }, vec![("*".to_owned(), Treatment::Masked)]));
+        }
+        let added = self.plug_ins.called.iter().chain(&self.plug_ins.fields);
+        if !added.into_iter().any(|pattern| pattern.touches_class(name)) || name == "java.lang.String" {
+            if let Some(recipe) = known::leaf(self.offsets, self.lineage)? {
+                return alone(recipe);
+            } else if let Some(recipe) = collections::recipe(self)? {
+                return alone(recipe);
+            }
+        }
+        inspectors::recipe(self)
+    }
+
+    fn array(&self, element: Option<Primitive>) -> Recipe {
+        match (element, self.offsets.of_first_element(self.lineage[0].class)) {
             (Some(primitive), Some(first)) => Recipe::new(
                 Layout::PrimitiveArray(primitive),
                 Kind::PrimitiveArray,
-                vec![recipe::field(first, Some(primitive))],
+                vec![Access::field(first, element).operand()],
             ),
             (Some(_), None) => Recipe::opaque(),
             (None, _) => Recipe { flags: flag::ORDERED, ..Recipe::new(Layout::List, Kind::Array, Vec::new()) },
-        });
+        }
     }
-    // A proxy's or a mock's fields do not hold the state that it stands for.
-    let jdk_base = lineage.iter().find(|ancestor| ancestor.owner == Owner::Jdk);
-    let Some(base) = jdk_base.filter(|_| generated_name(name).is_none()) else { return Ok(Recipe::opaque()) };
-    let known = match base.name.strip_prefix("java.lang.") {
-        Some("String") => Some(Recipe::new(Layout::Text, Kind::String, Vec::new())),
-        Some(simple) if BOXES.contains(&simple) => offsets.find(base.class, "value")?.and_then(|(field, offset)| {
-            let primitive = Primitive::from_descriptor(&field.descriptor)?;
-            Some(Recipe::new(Layout::Boxed(primitive), Kind::Box, vec![recipe::field(offset, Some(primitive))]))
-        }),
-        _ => match lineage.iter().find(|ancestor| ancestor.name == "java.lang.Enum") {
-            Some(base) => {
-                let name = offsets.find(base.class, "name")?;
-                name.map(|(_, offset)| Recipe::new(Layout::Enum, Kind::Enum, vec![recipe::field(offset, None)]))
-            }
-            None => collections::recipe(jvm, offsets, base.class, &base.name)?,
-        },
-    };
-    known.map_or_else(|| inspectors::recipe(offsets, lineage), Ok)
+
+    /// Or extends, or is.
+    fn implements(&self, name: &str) -> bool {
+        self.lineage.iter().chain(self.interfaces).any(|ancestor| ancestor.name == name)
+    }
+
+    /// Whether nothing promises the order in which this set or map gives its elements.
+    fn is_unordered(&self) -> bool {
+        let is_any = |names: &[&str]| names.iter().any(|name| self.implements(&format!("java.util.{name}")));
+        is_any(&["Set", "Map", "Dictionary"]) && !is_any(&["SortedSet", "SortedMap", "EnumSet", "EnumMap"])
+    }
+
+    /// A pattern for a class holds for its subclasses. `Object` does not count, or `*` would name every class twice over.
+    fn is_named_by(&self, pattern: &Pattern) -> bool {
+        let supertypes = self.lineage[1..].iter().rev().skip(1).chain(self.interfaces);
+        [&self.lineage[0]].into_iter().chain(supertypes).any(|ancestor| pattern.touches_class(&ancestor.name))
+    }
+
+    fn callable(&self, method: &Method<'_>) -> i64 {
+        let (mut callables, callable) = (self.shapes.callables.lock(), Callable::of(method));
+        let known = callables.iter().position(|known| *known == callable);
+        known.unwrap_or_else(|| {
+            callables.push(callable);
+            callables.len() - 1
+        }) as i64
+    }
 }

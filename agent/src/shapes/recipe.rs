@@ -1,6 +1,7 @@
-//! How the shim is to flatten a class's objects. The numbers are those of its `Shape`, `CollectionWalk` and `Memory`.
+//! How the shim is to flatten a class's objects. The numbers are those of its `Shape`, `CollectionWalk`, `Memory` and
+//! `Inspectors`.
 
-use precedent_trace::{Layout, Primitive};
+use precedent_trace::{Inspector, Layout, Primitive};
 
 pub struct Recipe {
     pub layout: Layout,
@@ -12,9 +13,12 @@ pub struct Recipe {
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Kind {
     Object,
-    String,
+    Holder,
+    Secret,
     Enum,
     Box,
+    ToString,
+    Builder,
     PrimitiveArray,
     Array,
     Wrapper,
@@ -23,6 +27,7 @@ pub enum Kind {
     Chain,
     Table,
     Tree,
+    Evaluated,
 }
 
 pub mod flag {
@@ -31,6 +36,33 @@ pub mod flag {
     pub const ORDERED: i64 = 4;
     pub const SPARSE: i64 = 8;
     pub const VALUES: i64 = 16;
+}
+
+/// How the shim gets one inspector's value.
+#[derive(Clone, Copy)]
+pub struct Access {
+    pub source: Source,
+    /// An offset, a selector, or the number of a named inspector.
+    pub argument: i64,
+    /// The type in which the value is shown. `None` is a reference.
+    pub primitive: Option<Primitive>,
+    pub is_unordered: bool,
+    pub is_secret: bool,
+    pub is_pair_value: bool,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Source {
+    /// With the type in which it is stored.
+    Field(Option<Primitive>),
+    SelfIsNull,
+    NullIsAbsent,
+    IsNotNull,
+    Digits,
+    Computed,
+    Called,
+    Millis,
+    Entries,
 }
 
 impl Recipe {
@@ -44,20 +76,39 @@ impl Recipe {
     }
 }
 
-/// A field as an operand. `None` is a reference.
-pub fn field(offset: i64, primitive: Option<Primitive>) -> i64 {
-    let memory_type = match primitive {
-        None => 0,
-        Some(Primitive::Boolean | Primitive::Byte) => 1,
-        Some(Primitive::Short) => 2,
-        Some(Primitive::Char) => 3,
-        Some(Primitive::Int | Primitive::Float) => 4,
-        Some(Primitive::Long | Primitive::Double) => 5,
-    };
-    offset << 8 | memory_type
-}
+impl Access {
+    pub fn new(source: Source, argument: i64, primitive: Option<Primitive>) -> Access {
+        Access { source, argument, primitive, is_unordered: false, is_secret: false, is_pair_value: false }
+    }
 
-/// A reference that stands for null when it points at its holder.
-pub fn self_is_null_field(offset: i64) -> i64 {
-    offset << 8 | 6
+    pub fn field(offset: i64, primitive: Option<Primitive>) -> Access {
+        Access::new(Source::Field(primitive), offset, primitive)
+    }
+
+    pub fn operand(self) -> i64 {
+        let code = match self.source {
+            Source::Field(None) => 0,
+            Source::Field(Some(Primitive::Boolean | Primitive::Byte)) => 1,
+            Source::Field(Some(Primitive::Short)) => 2,
+            Source::Field(Some(Primitive::Char)) => 3,
+            Source::Field(Some(Primitive::Int | Primitive::Float)) => 4,
+            Source::Field(Some(Primitive::Long | Primitive::Double)) => 5,
+            Source::SelfIsNull => 6,
+            Source::NullIsAbsent => 7,
+            Source::IsNotNull => 8,
+            Source::Digits => 9,
+            Source::Computed => 10,
+            Source::Called => 11,
+            Source::Millis => 12,
+            Source::Entries => 13,
+        };
+        let flags =
+            i64::from(self.is_unordered) << 5 | i64::from(self.is_secret) << 6 | i64::from(self.is_pair_value) << 7;
+        self.argument << 8 | flags | code
+    }
+
+    /// What the decoder needs to know of it.
+    pub fn inspector(self, name: String) -> Inspector {
+        Inspector { name, primitive: self.primitive, is_bare: (1..=5).contains(&(self.operand() & 0xff)) }
+    }
 }

@@ -103,7 +103,7 @@ impl CallSequences {
         };
         let symbol = self.symbol(&format!("{}.{name}", method.class));
         match name {
-            _ if method.kind == MethodKind::Initializer => Callee::Never,
+            _ if method.kind == MethodKind::Initializer || method.is_resumable => Callee::Never,
             "hashCode" | "equals" | "compareTo" | "compare" | "loadClass" | "findClass" => {
                 Callee::FromWatchedCode(symbol)
             }

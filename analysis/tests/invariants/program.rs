@@ -103,7 +103,9 @@ fn play(calls: &[Invocation], observer: &mut impl Observer) -> Definitions {
         class: "shop.Shop".into(),
         name: "call".into(),
         component: Some("shop".into()),
-        parameters: ["a", "b"].map(|name| Parameter { name: name.into(), descriptor: "I".into() }).into(),
+        parameters: ["a", "b"]
+            .map(|name| Parameter { is_secret: false, name: name.into(), descriptor: "I".into() })
+            .into(),
         ..Method::default()
     }));
     for invocation in calls {
@@ -164,7 +166,8 @@ impl Jvm {
                 self.store.push_text(shape, Text { kept, length: kept.len() as u32, cut: None });
             }
             Java::Object(class, owner, members) => {
-                let inspectors = members.iter().map(|(name, _)| Inspector { name: name.clone(), primitive: None });
+                let inspectors =
+                    members.iter().map(|(name, _)| Inspector { is_bare: false, name: name.clone(), primitive: None });
                 let shape = self.shape(class, *owner, Layout::Inspectors(inspectors.collect()));
                 self.store.open_object(shape, None);
                 self.push_all(members.iter().map(|(_, member)| member));

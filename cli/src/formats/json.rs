@@ -35,7 +35,7 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
     write(output, &json!({ "runs": model.runs, "scenarios": model.scenarios, "methods": methods }))
 }
 
-fn write(output: &mut dyn Write, value: &Value) -> Result<()> {
+pub fn write(output: &mut dyn Write, value: &Value) -> Result<()> {
     serde_json::to_writer_pretty(&mut *output, value)?;
     writeln!(output)
 }

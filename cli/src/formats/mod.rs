@@ -1,5 +1,6 @@
 //! One file for each form of output.
 
+pub mod classes;
 pub mod events;
 pub mod json;
 mod named_values;

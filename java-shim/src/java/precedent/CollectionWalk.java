@@ -9,17 +9,19 @@ import static java.precedent.Memory.UNSAFE;
 final class CollectionWalk {
     // Kinds, with their operands, which are offsets. -1 stands for a field that the collection does not have.
     /** The collection that it wraps or is a view of. */
-    private static final int WRAPPER = 6;
+    private static final int WRAPPER = 9;
     /** Its size, its array, and the index of its first element. */
-    private static final int SLICE = 7;
+    private static final int SLICE = 10;
     /** No size, then each element, or each key and value. */
-    private static final int FIELDS = 8;
+    private static final int FIELDS = 11;
     /** Its size, its first node, and a node's key, value and successor. */
-    private static final int CHAIN = 9;
+    private static final int CHAIN = 12;
     /** As a chain, with an array of first nodes. */
-    private static final int TABLE = 10;
+    private static final int TABLE = 13;
     /** Its size, its root, and a node's key, value, left child, right child and parent. */
-    private static final int TREE = 11;
+    private static final int TREE = 14;
+    /** None. The evaluator gives its contents. */
+    private static final int EVALUATED = 15;
 
     private static final int MAX_WRAPPERS = 8;
     /** A red-black tree of 2^31 nodes is no taller. */
@@ -37,6 +39,10 @@ final class CollectionWalk {
     private boolean isOrdered;
     private boolean isHashing;
     private boolean isTorn;
+    private boolean followsFlag;
+    /** 2 where keys and values alternate. */
+    private int step;
+
     private int size;
     private int toWrite;
     private int visited;
@@ -64,18 +70,28 @@ final class CollectionWalk {
             }
             shape = Shapes.of(collection);
         }
-        if (shape.kind < Shape.ARRAY) {
-            return 0;
+        isOrdered = shape.is(Shape.ORDERED) && !flattener.isUnordered;
+        flattener.isUnordered = false;
+        step = shape.is(Shape.MAP) ? 2 : 1;
+        if (shape.kind == EVALUATED || shape.kind < Shape.ARRAY) {
+            // A wrapper around an application's collection ends here too.
+            step = collection instanceof java.util.Map ? 2 : 1;
+            collection = flattener.evaluator().contents(collection);
+            if (collection == null) {
+                return 0;
+            }
+            isOrdered |= shape.kind != EVALUATED && outer.is(Shape.ORDERED);
+            shape = Shapes.of(collection);
         }
         at = Wire.number(start, outer.tag);
         depth = elementDepth;
         isMap = outer.is(Shape.MAP);
-        isOrdered = shape.is(Shape.ORDERED);
         size = sizeOf(collection, shape);
         boolean isLarge = size > Flattener.MAX_ELEMENTS;
         toWrite = depth == 0 || (isLarge && !isOrdered) ? 0 : Flattener.MAX_ELEMENTS;
-        isHashing = depth > 0 && (size == UNKNOWN || (isLarge && flattener.spend(size)));
+        isHashing = depth > 0 && (size == UNKNOWN || (isLarge && Credit.spend(size)));
         isTorn = false;
+        followsFlag = false;
         visited = 0;
         hash = 0;
         flattener.limit -= TRAILER_BYTES;
@@ -91,14 +107,14 @@ final class CollectionWalk {
         return Wire.collectionTrailer(Wire.number(at, Wire.END), size, isOrdered, hasHash ? hash : 0);
     }
 
-    private static int sizeOf(Object collection, Shape shape) {
+    private int sizeOf(Object collection, Shape shape) {
         if (shape.kind == Shape.ARRAY) {
-            return ((Object[]) collection).length;
+            return ((Object[]) collection).length / step;
         } else if (shape.operands[0] >= 0) {
             return Math.max(0, UNSAFE.getInt(collection, shape.operands[0]));
         } else if (shape.kind == SLICE && !shape.is(Shape.SPARSE)) {
             Object[] array = (Object[]) UNSAFE.getReference(collection, shape.operands[1]);
-            return array == null ? 0 : array.length;
+            return array == null ? 0 : array.length / step;
         }
         return UNKNOWN;
     }
@@ -126,7 +142,6 @@ final class CollectionWalk {
 
     /** It wraps around, as a ring buffer does. A map's keys and values alternate. */
     private void slice(Object[] array, int first, Shape shape) {
-        int step = shape.is(Shape.MAP) ? 2 : 1;
         boolean isSparse = shape.is(Shape.SPARSE);
         if (isSparse && !canScan(array)) {
             return;
@@ -142,7 +157,6 @@ final class CollectionWalk {
 
     private void fields(Object collection, Shape shape) {
         long[] offsets = shape.operands;
-        int step = shape.is(Shape.MAP) ? 2 : 1;
         for (int i = 1; i < offsets.length; i += step) {
             Object key = UNSAFE.getReference(collection, offsets[i]);
             // List.of and Set.of fill an unused second field with null or with a bare Object, by JDK.
@@ -168,7 +182,7 @@ final class CollectionWalk {
             Object key = UNSAFE.getReference(node, offsets[2]);
             if (key == null && shape.is(Shape.SPARSE)) {
                 // In a table, such a node stands for a tree or for entries that have moved. In a chain it is a gap.
-                isTorn = shape.kind == TABLE || !flattener.spend(1);
+                isTorn = shape.kind == TABLE || !Credit.spend(1);
                 if (isTorn) {
                     return false;
                 }
@@ -208,7 +222,7 @@ final class CollectionWalk {
 
     /** A table that was once large stays large, however few its entries. */
     private boolean canScan(Object[] places) {
-        isTorn = places.length > 8 * Flattener.MAX_ELEMENTS && !flattener.spend(places.length / 8);
+        isTorn = places.length > 8 * Flattener.MAX_ELEMENTS && !Credit.spend(places.length / 8);
         return !isTorn;
     }
 
@@ -216,8 +230,13 @@ final class CollectionWalk {
     private boolean visit(Object key, Object value) {
         Object element = isValues ? value : key;
         if (visited < toWrite && at <= flattener.limit) {
-            at = flattener.value(at, element, depth, nesting, true);
-            at = isMap ? flattener.value(at, value, depth, nesting, true) : at;
+            boolean hasSecretKey = (isMap || isValues) && key instanceof String && Secrets.verdict((String) key) >= Secrets.NAME;
+            flattener.lastVerdict = Secrets.CLEAN;
+            write(element, followsFlag || (isValues && hasSecretKey));
+            followsFlag = !isMap && flattener.lastVerdict == Secrets.FLAG;
+            if (isMap) {
+                write(value, hasSecretKey);
+            }
         } else {
             toWrite = 0;
         }
@@ -229,8 +248,12 @@ final class CollectionWalk {
         if (size != UNKNOWN) {
             return visited < size && (visited < toWrite || isHashing);
         }
-        isTorn = visited > Flattener.MAX_ELEMENTS && !flattener.spend(1);
+        isTorn = visited > Flattener.MAX_ELEMENTS && !Credit.spend(1);
         return !isTorn;
+    }
+
+    private void write(Object element, boolean isSecret) {
+        at = isSecret ? flattener.secret(at, element, nesting) : flattener.value(at, element, depth, nesting, true);
     }
 
     /** Only strings, boxes and enums have a hash that is the same in every run. */

@@ -47,7 +47,7 @@ class EventWriter {
             at = Wire.number(at, site);
             if (Plan.hasValues(plan)) {
                 for (int i = 0; i < count; i++) {
-                    at = Wire.signed(at, primitives[i]);
+                    at = Wire.signed(at, Plan.isSecretPrimitive(plan, i) ? 0 : primitives[i]);
                 }
                 if (from < to) {
                     muted = true;
@@ -72,14 +72,14 @@ class EventWriter {
             at = Wire.number(at, header);
             boolean hasValues = Plan.hasValues(plan);
             if (hasValues && resultKind == Wire.PRIMITIVE_RESULT) {
-                at = Wire.signed(at, primitive);
+                at = Wire.signed(at, Plan.isSecretResult(plan) ? 0 : primitive);
             }
             // Even without values, an exception's class is recorded.
             boolean hasResult = resultKind == Wire.REFERENCE_RESULT && (hasValues || header == Wire.THREW);
             int end = hasValues && header != Wire.ABANDONED ? to : from;
             if (hasResult || from < end) {
                 muted = true;
-                at = flattener.exit(at, plan, hasResult, result, references, from, end);
+                at = flattener.exit(at, plan, header, hasResult, result, references, from, end);
             }
             advance(at);
         } finally {
@@ -104,6 +104,7 @@ class EventWriter {
     @DontInline
     private long beginAnew() {
         while (!muted) {
+            Credit.earn((state & END_MASK) >>> 2);
             long leased = Native.lease(thread);
             if (leased == 0) {
                 break;

@@ -3,6 +3,7 @@ package java.precedent;
 import static java.precedent.Memory.UNSAFE;
 
 import java.lang.reflect.Array;
+import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
 /** Writes references as trees of values, within a depth and a budget of bytes. Each method returns where it ended. */
@@ -14,28 +15,31 @@ final class Flattener {
     /** The budget is tested between values, so one leaf may overrun it, and each of 255 arguments may add a number. */
     static final int MAX_EVENT_BYTES = EVENT_BUDGET + 8 * 1024;
 
-    /** An object and a collection for each level of the greatest depth. */
-    private static final int MAX_NESTING = 64;
-
-    private static final long MAX_CREDIT = 1 << 26;
-    private static final long CREDIT_PER_EVENT = 256;
+    private static final int MAX_NESTING = 96;
+    /** How far into a secret object its texts are looked for. */
+    private static final int SECRET_DEPTH = 2;
+    /** How far past its kept elements an array of text is searched for the rest of a secret. */
+    private static final int SECRET_OVERHANG = 64;
 
     private static final long BUFFER = Native.constant(Native.BUFFER);
     private static final long SLOT_BYTES = Native.constant(Native.SLOT_BYTES);
     private static final Flattener[] BY_SLOT = new Flattener[(int) Native.constant(Native.SLOTS)];
-    private static final Shape STRING = Shapes.of("");
+    private static final int STRING_TAG = Shapes.of("").tag;
 
     /** The address past which values are not captured. */
     long limit;
 
-    /**
-     * How many elements past the size limit may still be hashed. Each event earns some, so a huge collection that is
-     * passed again and again costs no more than a small one.
-     */
-    private long credit = MAX_CREDIT;
+    /** What {@link Secrets} said of the last text. Whoever asks clears it first. */
+    int lastVerdict;
+
+    /** The next collection's order is an accident, as with the {@code toArray()} of a set. */
+    boolean isUnordered;
 
     private long eventLimit;
     private boolean hasCollections;
+    private boolean isInsideSecret;
+    private Evaluator evaluator;
+    private boolean isEvaluating;
     private final Object[] ancestors = new Object[MAX_NESTING];
     private final CollectionWalk[] walks = new CollectionWalk[MAX_NESTING];
 
@@ -47,130 +51,238 @@ final class Flattener {
         return BY_SLOT[index];
     }
 
+    /** In {@code put("password", text)}, the first argument makes the second a secret. */
+    @ForceInline
     long entry(long at, long plan, Object[] references, int from, int to) {
         begin(at, plan);
+        boolean followsName = false;
         for (int i = from; i < to; i++) {
-            at = root(at, references[i], Plan.depth(plan), false);
+            Object value = references[i];
+            lastVerdict = Secrets.CLEAN;
+            at = root(at, value, Plan.depth(plan), Plan.isSecretReference(plan, i - from) || (followsName && Texts.isText(value)), false);
+            followsName = lastVerdict >= Secrets.NAME && value instanceof String;
         }
+        end();
         return at;
     }
 
     /** The result comes first, so that a large receiver cannot use up its budget. */
-    long exit(long at, long plan, boolean hasResult, Object result, Object[] references, int from, int to) {
+    @ForceInline
+    long exit(long at, long plan, int header, boolean hasResult, Object result, Object[] references, int from, int to) {
         begin(at, plan);
         if (hasResult) {
-            at = root(at, result, Plan.hasValues(plan) ? Plan.depth(plan) : 0, false);
+            boolean isSecret = header != Wire.THREW && (Plan.isSecretResult(plan) || (Texts.isText(result) && asksForSecret(references, from, to)));
+            at = root(at, result, Plan.hasValues(plan) ? Plan.depth(plan) : 0, isSecret, false);
         }
         for (int i = from; i < to; i++) {
-            at = root(at, references[i], Plan.depth(plan), true);
+            boolean isSecret = Plan.isSecretReference(plan, i - from) || (i > from && Texts.isText(references[i]) && asksForSecret(references, i - 1, i));
+            at = root(at, references[i], Plan.depth(plan), isSecret, true);
         }
+        end();
         return at;
-    }
-
-    /** Whether so many elements may be visited. If so, they are paid for. */
-    boolean spend(long elements) {
-        boolean isAffordable = elements <= credit;
-        credit -= isAffordable ? elements : 0;
-        return isAffordable;
     }
 
     /** {@code depth} is how many more inspectors may be followed, and {@code nesting} counts the enclosing values. */
     @ForceInline
     long value(long at, Object value, int depth, int nesting, boolean isElement) {
         if (value == null) {
-            return Wire.number(at, Wire.NULL);
+            return Wire.tag(at, Wire.NULL);
         } else if (at > limit) {
-            return Wire.number(at, Wire.NOT_CAPTURED);
+            return Wire.tag(at, Wire.NOT_CAPTURED);
         } else if (value instanceof String) {
-            return Wire.text(Wire.number(at, STRING.tag), (String) value);
+            return text(at, STRING_TAG, (String) value);
         }
         return shaped(at, value, Shapes.of(value), depth, nesting, isElement);
     }
 
+    /** Writes only that there is a value, but first makes its texts known as secrets. */
+    @DontInline
+    long secret(long at, Object value, int nesting) {
+        if (value == null || value instanceof Boolean || value instanceof Enum) {
+            return value(at, value, 0, nesting, false);
+        }
+        boolean wasInside = isInsideSecret;
+        isInsideSecret = true;
+        long end = value(at, value, wasInside ? 0 : SECRET_DEPTH, nesting, false);
+        isInsideSecret = wasInside;
+        Wire.erase(at, end);
+        return Wire.tag(at, Wire.MASKED);
+    }
+
+    Evaluator evaluator() {
+        if (evaluator == null) {
+            evaluator = new Evaluator();
+        }
+        if (!isEvaluating) {
+            isEvaluating = true;
+            evaluator.beginEvent();
+        }
+        return evaluator;
+    }
+
+    @ForceInline
     private void begin(long at, long plan) {
         eventLimit = at + EVENT_BUDGET;
         hasCollections = Plan.hasCollections(plan);
-        credit = Math.min(MAX_CREDIT, credit + CREDIT_PER_EVENT);
     }
 
-    private long root(long at, Object value, int depth, boolean isRepeat) {
+    @ForceInline
+    private void end() {
+        if (isEvaluating) {
+            isEvaluating = false;
+            evaluator.endEvent();
+        }
+    }
+
+    /** As {@code getProperty("password")} does. */
+    @ForceInline
+    private static boolean asksForSecret(Object[] references, int from, int to) {
+        for (int i = from; i < to; i++) {
+            if (references[i] instanceof String && Secrets.verdict((String) references[i]) >= Secrets.NAME) {
+                return true;
+            }
+        }
+        return false;
+    }
+
+    @ForceInline
+    private long root(long at, Object value, int depth, boolean isSecret, boolean isRepeat) {
+        if (isRepeat && (value == null || value instanceof String)) {
+            return Wire.tag(at, Wire.UNCHANGED);
+        }
         limit = Math.min(at + ROOT_BUDGET, eventLimit);
         try {
-            if (value == null || value instanceof String || at > limit) {
-                return isRepeat && at <= limit ? Wire.number(at, Wire.UNCHANGED) : value(at, value, depth, 0, false);
+            if (isSecret) {
+                return secret(at, value, 0);
+            } else if (value == null || value instanceof String || at > limit) {
+                return value(at, value, depth, 0, false);
             }
             Shape shape = Shapes.of(value);
-            if (isRepeat && shape.isImmutable()) {
-                return Wire.number(at, Wire.UNCHANGED);
+            if (shape.kind == Shape.OBJECT && depth > 0 && fits(at, shape)) {
+                return object(shape.is(Shape.IDENTIFIED) ? Identities.write(at, value) : at, value, shape, depth, 0);
             }
-            boolean isIdentified = shape.is(Shape.IDENTIFIED) && depth > 0 && fits(at, shape);
-            return isIdentified
-                    ? object(Identities.write(at, value), value, shape, depth, 0)
-                    : shaped(at, value, shape, depth, 0, false);
+            return isRepeat && shape.isImmutable() ? Wire.tag(at, Wire.UNCHANGED) : shaped(at, value, shape, depth, 0, false);
         } catch (Throwable failure) {
             // The stack or the heap is full. Neither is the application's concern until it needs them itself.
             for (int i = 0; i < MAX_NESTING; i++) {
                 ancestors[i] = null;
             }
-            return Wire.number(at, Wire.NOT_CAPTURED);
+            isInsideSecret = false;
+            isUnordered = false;
+            return Wire.tag(at, Wire.NOT_CAPTURED);
         }
     }
 
+    @ForceInline
+    private long text(long at, int tag, String text) {
+        if (isInsideSecret) {
+            Secrets.learn(text);
+        }
+        lastVerdict = isInsideSecret ? Secrets.SECRET : Secrets.verdict(text);
+        return lastVerdict == Secrets.SECRET ? Wire.tag(at, Wire.MASKED) : Wire.text(Wire.number(at, tag), text);
+    }
+
+    @DontInline
     private long shaped(long at, Object value, Shape shape, int depth, int nesting, boolean isElement) {
         if (shape.kind == Shape.BOX) {
             long field = shape.operands[0];
             long bits = Memory.primitive(value, Shape.offset(field), Shape.type(field));
             return Wire.signed(Wire.number(at, shape.tag), bits);
         } else if (shape.kind == Shape.ENUM) {
-            Object name = UNSAFE.getReference(value, Shape.offset(shape.operands[0]));
-            return name == null ? shallow(at, shape) : Wire.text(Wire.number(at, shape.tag), (String) name);
+            String name = ((Enum<?>) value).name();
+            return name == null ? shallow(at, shape) : Wire.text(Wire.number(at, shape.tag), name);
+        } else if (shape.kind == Shape.TO_STRING || shape.kind == Shape.BUILDER) {
+            String text = Texts.of(value, shape);
+            return text == null ? shallow(at, shape) : text(at, shape.tag, text);
         }
         for (int i = 0; i < nesting; i++) {
             if (ancestors[i] == value) {
-                return Wire.number(at, Wire.CYCLE);
+                return Wire.tag(at, Wire.CYCLE);
             }
         }
-        if (shape.kind == Shape.OBJECT) {
-            return depth > 0 && fits(at, shape) ? object(at, value, shape, depth, nesting) : shallow(at, shape);
+        if (nesting == MAX_NESTING) {
+            return shallow(at, shape);
+        } else if (shape.kind == Shape.SECRET && !isInsideSecret) {
+            return secret(at, value, nesting);
+        } else if (shape.kind <= Shape.SECRET) {
+            // An Optional or a date is no step away from its holder.
+            int own = shape.kind == Shape.HOLDER ? depth + 1 : depth;
+            return own > 0 && fits(at, shape) ? object(at, value, shape, own, nesting) : shallow(at, shape);
         }
         // Elements are as deep as their collection, so only a collection of collections uses up a level.
         int elementDepth = hasCollections ? depth - (isElement ? 1 : 0) : 0;
         if (shape.kind == Shape.PRIMITIVE_ARRAY) {
-            return primitiveArray(at, value, shape, elementDepth > 0);
+            return holdsSecret(value) ? Wire.tag(at, Wire.MASKED) : primitiveArray(at, value, shape, elementDepth > 0);
         }
         if (walks[nesting] == null) {
             walks[nesting] = new CollectionWalk(this, nesting + 1);
         }
         ancestors[nesting] = value;
-        long end = walks[nesting].write(at, value, shape, elementDepth);
+        long end = walks[nesting].write(at, value, shape, Math.max(0, elementDepth));
         ancestors[nesting] = null;
         return end != 0 ? end : shallow(at, shape);
     }
 
+    @ForceInline
     private long object(long at, Object object, Shape shape, int depth, int nesting) {
         at = Wire.number(at, shape.tag);
         // Whatever its first inspectors take, the later ones need room for a number each.
         limit -= reserve(shape);
-        for (long field : shape.operands) {
-            int type = Shape.type(field);
-            if (type != Memory.REFERENCE && type != Shape.SELF_IS_NULL) {
-                at = Wire.signed(at, Memory.primitive(object, Shape.offset(field), type));
-                continue;
-            }
-            Object child = UNSAFE.getReference(object, Shape.offset(field));
-            if (child == null || child instanceof String) {
-                at = value(at, child, 0, 0, false);
+        lastVerdict = Secrets.CLEAN;
+        for (long operand : shape.operands) {
+            int type = Shape.type(operand);
+            Object child;
+            if (type >= Memory.BYTE && type <= Memory.LONG) {
+                at = Wire.signed(at, Memory.primitive(object, Shape.offset(operand), type));
+            } else if (type == Memory.REFERENCE
+                    && at <= limit
+                    && (child = UNSAFE.getReference(object, Shape.offset(operand))) instanceof String) {
+                at = text(at, STRING_TAG, (String) child);
             } else {
-                ancestors[nesting] = object;
-                at = value(at, type == Shape.SELF_IS_NULL && child == object ? null : child, depth - 1, nesting + 1, false);
-                ancestors[nesting] = null;
+                at = inspected(at, object, operand, depth - 1, nesting);
             }
         }
         limit += reserve(shape);
         return at;
     }
 
-    private long primitiveArray(long at, Object array, Shape shape, boolean hasElements) {
+    @DontInline
+    private long inspected(long at, Object object, long operand, int depth, int nesting) {
+        Object child = at > limit ? Evaluator.REFUSED : childOf(object, operand);
+        boolean isSecret = (operand & Inspectors.SECRET) != 0
+                || ((operand & Inspectors.PAIR_VALUE) != 0 && lastVerdict >= Secrets.NAME);
+        if (child == Evaluator.REFUSED) {
+            return Wire.tag(at, Wire.NOT_CAPTURED);
+        } else if (child == Evaluator.PRIMITIVE) {
+            return isSecret ? Wire.tag(at, Wire.MASKED) : Wire.signed(Wire.tag(at, Wire.PRIMITIVE), evaluator.primitive);
+        } else if (Shape.type(operand) == Inspectors.DIGITS && child != null) {
+            return primitiveArray(at, child, Shapes.of(child), true);
+        }
+        ancestors[nesting] = object;
+        isUnordered = (operand & Inspectors.UNORDERED) != 0;
+        at = isSecret ? secret(at, child, nesting + 1) : value(at, child, depth, nesting + 1, false);
+        isUnordered = false;
+        ancestors[nesting] = null;
+        return at;
+    }
+
+    private Object childOf(Object object, long operand) {
+        boolean isField = Shape.type(operand) == Memory.REFERENCE;
+        return isField ? UNSAFE.getReference(object, Shape.offset(operand)) : Inspectors.valueOf(object, operand, evaluator());
+    }
+
+    private boolean holdsSecret(Object array) {
+        if (!Texts.isTextArray(array)) {
+            return false;
+        }
+        String text = Texts.beginning(array, MAX_ELEMENTS + SECRET_OVERHANG);
+        if (isInsideSecret) {
+            Secrets.learn(text);
+        }
+        return isInsideSecret || Secrets.verdict(text) == Secrets.SECRET;
+    }
+
+    private static long primitiveArray(long at, Object array, Shape shape, boolean hasElements) {
         long first = Shape.offset(shape.operands[0]);
         int type = Shape.type(shape.operands[0]);
         long width = Memory.width(type);
@@ -181,7 +293,7 @@ final class Flattener {
             at = Wire.signed(at, Memory.primitive(array, first + i * width, type));
         }
         long hash = 0;
-        if (hasElements && kept < length && spend(length)) {
+        if (hasElements && kept < length && Credit.spend(length)) {
             for (int i = 0; i < length; i++) {
                 hash = CollectionWalk.mix(hash + Memory.primitive(array, first + i * width, type));
             }
@@ -194,10 +306,10 @@ final class Flattener {
     }
 
     private static int reserve(Shape shape) {
-        return shape.operands.length * Wire.MAX_NUMBER_BYTES;
+        return shape.operands.length * (1 + Wire.MAX_NUMBER_BYTES);
     }
 
     private static long shallow(long at, Shape shape) {
-        return Wire.number(Wire.number(at, Wire.SHALLOW), shape.tag);
+        return Wire.number(Wire.tag(at, Wire.SHALLOW), shape.tag);
     }
 }

@@ -1,6 +1,6 @@
 package java.precedent;
 
-/** The agent's side of the shim. None of it is called per event. */
+/** The agent's side of the shim. None of it is on the path of an ordinary event. */
 final class Native {
     // Names for constant().
     static final int PLANS = 0;
@@ -24,6 +24,18 @@ final class Native {
      * analysis if none is free, and returns 0 if the agent has stopped.
      */
     static native long lease(long thread);
+
+    /** One of the verdicts of {@link Secrets}. */
+    static native int verdict(String text);
+
+    /** Returns whether that is news. The agent then also wipes it from the events that it has not yet taken. */
+    static native boolean learnSecret(String text, long thread);
+
+    /**
+     * Really calls an inspector that the user named. Returns its result; or {@code bits}, with a primitive result in
+     * it; or {@code failed}, if it threw.
+     */
+    static native Object call(Object receiver, int inspector, long[] bits, Object failed);
 
     /** Makes the agent give up, since an event was lost. */
     static native void outOfMemory();

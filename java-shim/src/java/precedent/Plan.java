@@ -29,6 +29,19 @@ final class Plan {
         return (plan & 128) != 0;
     }
 
+    /** The last bit stands for all later arguments too. */
+    static boolean isSecretReference(long plan, int index) {
+        return (plan >>> 32 + Math.min(index, 15) & 1) != 0;
+    }
+
+    static boolean isSecretPrimitive(long plan, int index) {
+        return (plan >>> 48 + Math.min(index, 14) & 1) != 0;
+    }
+
+    static boolean isSecretResult(long plan) {
+        return plan < 0;
+    }
+
     static int component(long plan) {
         return (int) plan >>> 8;
     }

@@ -6,17 +6,23 @@ import java.util.Arrays;
 /** How to flatten the objects of one class, as the agent decided. The class is held weakly, so that it can unload. */
 final class Shape extends WeakReference<Class<?>> {
     // Kinds, with their operands. A field is its offset times 256 plus its type.
-    /** A field for each inspector. */
+    /** An operand of {@link Inspectors} for each inspector. */
     static final int OBJECT = 0;
-    static final int STRING = 1;
-    /** The field of its name. */
-    static final int ENUM = 2;
+    /** As an object, for one that only holds a value or its parts. */
+    static final int HOLDER = 1;
+    /** As an object, for one of a type that is a secret. */
+    static final int SECRET = 2;
+    static final int ENUM = 3;
     /** The field of its value. */
-    static final int BOX = 3;
+    static final int BOX = 4;
+    /** An immutable JDK object whose own method gives its text. */
+    static final int TO_STRING = 5;
+    /** The offsets of its array, its count, and its coder or -1. */
+    static final int BUILDER = 6;
     /** The field of its first element. */
-    static final int PRIMITIVE_ARRAY = 4;
+    static final int PRIMITIVE_ARRAY = 7;
     /** This and all later kinds are collections. {@link CollectionWalk} has their operands. */
-    static final int ARRAY = 5;
+    static final int ARRAY = 8;
 
     // Flags.
     static final int IDENTIFIED = 1;
@@ -26,9 +32,6 @@ final class Shape extends WeakReference<Class<?>> {
     static final int SPARSE = 8;
     /** A view of a map's values. */
     static final int VALUES = 16;
-
-    /** A field type beside those of {@link Memory}: a reference that stands for null when it points at its holder. */
-    static final int SELF_IS_NULL = 6;
 
     final int classHash;
     final int tag;
@@ -50,7 +53,7 @@ final class Shape extends WeakReference<Class<?>> {
     }
 
     boolean isImmutable() {
-        return kind == STRING || kind == ENUM || kind == BOX;
+        return kind == TO_STRING || kind == ENUM || kind == BOX;
     }
 
     static long offset(long field) {

@@ -20,12 +20,14 @@ final class Wire {
     // Tags of references.
     static final int NULL = 0;
     static final int NOT_CAPTURED = 1;
+    static final int MASKED = 2;
     static final int CYCLE = 3;
     static final int UNCHANGED = 4;
     static final int END = 5;
     static final int SHALLOW = 6;
     static final int IDENTIFIED = 7;
-    static final int FIRST_SHAPE = 8;
+    static final int PRIMITIVE = 8;
+    static final int FIRST_SHAPE = 9;
 
     static final int MAX_NUMBER_BYTES = 9;
     static final int MAX_TEXT_LENGTH = 512;
@@ -52,24 +54,53 @@ final class Wire {
         return at + more + 1;
     }
 
+    /** A number below 128. */
+    @ForceInline
+    static long tag(long at, int tag) {
+        UNSAFE.putByte(at, (byte) (tag << 1 | 1));
+        return at + 1;
+    }
+
     @ForceInline
     static long signed(long at, long value) {
         return number(at, value << 1 ^ value >> 63);
     }
 
+    @ForceInline
     static long text(long at, String text) {
         int length = text.length();
         int kept = Math.min(length, MAX_TEXT_LENGTH);
         int isUtf16 = STRING_CODER < 0 ? 1 : UNSAFE.getByte(text, STRING_CODER);
         at = number(at, kept << 2 | isUtf16 << 1 | (kept < length ? 1 : 0));
-        UNSAFE.copyMemory(UNSAFE.getReference(text, STRING_VALUE), STRING_BYTES, null, at, kept << isUtf16);
-        at += kept << isUtf16;
+        at = copy(at, UNSAFE.getReference(text, STRING_VALUE), kept << isUtf16);
         return kept < length ? number(number(at, length), text.hashCode() & 0xffffffffL) : at;
+    }
+
+    /** What was written and then taken back must not stay in a buffer that outlives the JVM. */
+    static void erase(long from, long to) {
+        for (long at = from; at < to; at += 8) {
+            UNSAFE.putLong(at, 0);
+        }
     }
 
     /** A hash of 0 means that there is none. */
     static long collectionTrailer(long at, int size, boolean isOrdered, long hash) {
         at = number(at, (long) size << 2 | (isOrdered ? 2 : 0) | (hash != 0 ? 1 : 0));
         return hash != 0 ? number(at, hash) : at;
+    }
+
+    /** Most strings are too short to pay for {@code copyMemory}. A word that ends early starts in the array's header. */
+    @ForceInline
+    private static long copy(long at, Object array, int bytes) {
+        long last = UNSAFE.getLong(array, STRING_BYTES + bytes - 8);
+        if (bytes <= 8) {
+            UNSAFE.putLong(at, last >>> 64 - 8 * bytes);
+        } else if (bytes <= 16) {
+            UNSAFE.putLong(at, UNSAFE.getLong(array, STRING_BYTES));
+            UNSAFE.putLong(at + bytes - 8, last);
+        } else {
+            UNSAFE.copyMemory(array, STRING_BYTES, null, at, bytes);
+        }
+        return at + bytes;
     }
 }
