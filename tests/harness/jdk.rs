@@ -31,7 +31,7 @@ pub fn jdks() -> &'static [Jdk] {
         let found: BTreeMap<u32, PathBuf> = bins.filter_map(|bin| Some((release_of(&bin)?, bin))).collect();
         assert!(!found.is_empty(), "the tests need a JDK on PATH or in JAVA_HOME");
         // Past the test runner's capture, so that it is always said.
-        writeln!(std::io::stderr(), "testing on JDK {:?}", found.keys().collect::<Vec<_>>()).unwrap();
+        drop(writeln!(std::io::stderr(), "testing on JDK {:?}", found.keys().collect::<Vec<_>>()));
         found.into_iter().map(|(release, bin)| Jdk { release, bin, targets: OnceLock::new() }).collect()
     })
 }
