@@ -19,7 +19,7 @@ fn an_unusable_model() {
         ("", "cut off", "--fresh"),
         ("<project/>", "not a Precedent model", "-m"),
         (&model.replacen("model 1", "model 99", 1), "version 99", "upgrade"),
-        (&model.replacen("\nmethod", "\n<<<<<<< HEAD\nmethod", 1), "line 4 is damaged", "restore"),
+        (&model.replacen("\nscenario", "\n<<<<<<< HEAD\nscenario", 1), "line 3 is damaged", "restore"),
     ] {
         lab.write("bad", content);
         for verb in ["show -m bad", "check -m bad -- java Bank work", "learn -m bad -- java Bank work"] {

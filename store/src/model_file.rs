@@ -20,7 +20,9 @@ pub fn load(path: &Path) -> Result<Model> {
 
 /// Whether it begins as a model does, whatever its state.
 pub fn is_model(path: &Path) -> bool {
-    matches!(read(path), Ok(Some(parsed)) if parsed != Err(ParseError::Foreign))
+    // A trace begins with the same word.
+    let can_tell = path.metadata().is_ok_and(|metadata| metadata.len() > "precedent ".len() as u64);
+    can_tell && matches!(read(path), Ok(Some(parsed)) if parsed != Err(ParseError::Foreign))
 }
 
 /// The model that learning would add to, if any. It fails now if the result could not be saved later.
