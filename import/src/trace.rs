@@ -33,9 +33,7 @@ impl Trace {
             }
         }
         traces.sort_by(|left, right| left.sort_key().cmp(&right.sort_key()));
-        // Naming a trace twice must not count as a second run.
-        let size = |trace: &Trace| trace.path.metadata().map(|metadata| metadata.len()).ok();
-        traces.dedup_by(|left, right| left.sort_key() == right.sort_key() && size(left) == size(right));
+        traces.dedup_by_key(|trace| trace.path.canonicalize().unwrap_or_else(|_| trace.path.clone()));
         Ok(traces)
     }
 
