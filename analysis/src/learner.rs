@@ -81,10 +81,11 @@ impl Observer for Learner {
             .get_or_insert_with(|| Delta { methods: Vec::new(), values: ValueLearner::new(&self.run) });
         let method = entry_at(&mut delta.methods, call.method.index()).get_or_insert_default();
         method.calls += 1;
-        let is_first_call =
-            method.calls == 1 && !std::mem::replace(entry_at(&mut self.was_called, call.method.index()), true);
+        if method.calls == 1 {
+            *entry_at(&mut self.was_called, call.method.index()) = true;
+        }
         if has_sequence {
-            method.order.observe(&self.sequence, is_first_call);
+            method.order.observe(&self.sequence);
         }
         delta.values.observe(call, ending);
     }

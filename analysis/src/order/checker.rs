@@ -63,8 +63,9 @@ impl<'model> OrderChecker<'model> {
         let walk = self.automaton.walk(START, sequence);
         let name_at = |index: usize| sequence.get(index).map(|&symbol| names.name(symbol));
         let is_fine = match name_at(walk.length) {
-            // An exception may cut any call short. Whether it may be thrown at all is a fact about values.
+            // An exception may cut any call short. Whether it may or must be thrown is a fact about values.
             Some(name) => name == THROW,
+            None if self.automaton.next_symbols(&walk).all(|symbol| names.name(symbol) == THROW) => true,
             None => self.automaton.can_end(&walk) || sequence.len() > MAX_LENGTH,
         };
         let step = (walk.length.checked_sub(1).and_then(name_at), name_at(walk.length));
@@ -80,7 +81,6 @@ impl<'model> OrderChecker<'model> {
         let summary = match (observed.get(index).copied().map(short), usual.join(" or ")) {
             (Some(new), usual) if usual.is_empty() => format!("called {new}{place}, which it never did"),
             (Some(new), usual) => format!("called {new}{place}, where it used to call {usual}"),
-            (None, usual) if usual.is_empty() => format!("returned{place}, where it used to throw"),
             (None, usual) => format!("returned{place} without calling {usual}"),
         };
         let likeness = |(learned, calls): &(&[String], u64)| {

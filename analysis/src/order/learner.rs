@@ -1,34 +1,34 @@
-//! Counts the distinct sequences of each method in one scenario.
+//! Counts the distinct sequences of one method in one scenario.
 
 use rustc_hash::FxHashMap;
 
-use super::model::{MAX_SEQUENCES, Support};
+use super::model::MAX_SEQUENCES;
 use super::{CallSequences, OrderModel, Symbol};
 
 #[derive(Default)]
 pub(crate) struct OrderLearner {
     /// Most calls make no calls, so those are counted without hashing.
-    empty: Support,
-    sequences: FxHashMap<Box<[Symbol]>, Support>,
+    empty: u64,
+    sequences: FxHashMap<Box<[Symbol]>, u64>,
 }
 
 impl OrderLearner {
     #[inline]
-    pub fn observe(&mut self, sequence: &[Symbol], is_first_call: bool) {
+    pub fn observe(&mut self, sequence: &[Symbol]) {
         if sequence.is_empty() {
-            self.empty = Support { calls: self.empty.calls + 1, was_first: self.empty.was_first || is_first_call };
-        } else if let Some(support) = self.sequences.get_mut(sequence) {
-            support.calls += 1;
+            self.empty += 1;
+        } else if let Some(calls) = self.sequences.get_mut(sequence) {
+            *calls += 1;
         } else if self.sequences.len() <= MAX_SEQUENCES {
-            self.sequences.insert(sequence.into(), Support { calls: 1, was_first: is_first_call });
+            self.sequences.insert(sequence.into(), 1);
         }
     }
 
     pub fn finish(self, names: &CallSequences) -> OrderModel {
         let mut model = OrderModel::default();
-        let empty = (self.empty.calls > 0).then(|| (Box::default(), self.empty));
-        for (sequence, support) in self.sequences.into_iter().chain(empty) {
-            model.add(sequence.iter().map(|&symbol| names.name(symbol).to_owned()).collect(), support);
+        let empty = (self.empty > 0).then(|| (Box::default(), self.empty));
+        for (sequence, calls) in self.sequences.into_iter().chain(empty) {
+            model.add(sequence.iter().map(|&symbol| names.name(symbol).to_owned()).collect(), calls);
         }
         model
     }
