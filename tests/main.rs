@@ -8,5 +8,8 @@ mod commands;
 mod demo;
 mod flattening;
 mod harness;
+mod jdk_values;
 mod learning;
+mod plug_ins;
+mod secrets;
 mod traces;

@@ -60,6 +60,11 @@ impl Model {
         }
     }
 
+    /// For texts that turned out to be secrets after they were learned.
+    pub fn forget_texts(&mut self, is_secret: impl Fn(&str) -> bool) {
+        self.methods.values_mut().for_each(|method| method.values.forget_texts(&is_secret));
+    }
+
     pub fn calls(&self) -> u64 {
         self.methods.values().map(|method| method.calls).sum()
     }

@@ -57,6 +57,15 @@ impl ValueModel {
         facts
     }
 
+    pub(crate) fn forget_texts(&mut self, is_secret: &impl Fn(&str) -> bool) {
+        let is_secret =
+            |seen: &summary::Seen<_>| matches!(&seen.value, summary::Literal::Text(text) if is_secret(text));
+        let texts = self.variables.iter_mut().filter(|(variable, _)| variable.sort == variable::Sort::Text);
+        texts
+            .filter(|(_, summary)| summary.values.iter().flatten().any(is_secret))
+            .for_each(|(_, summary)| summary.distrust_values());
+    }
+
     pub(crate) fn merge(&mut self, other: ValueModel, runs: Runs) {
         let mut variables = self.variables.clone();
         for (variable, summary) in &other.variables {
