@@ -9,9 +9,13 @@ use std::time::Instant;
 use anyhow::{Context, Result, ensure};
 use tempfile::TempDir;
 
+/// For a JVM that is not measured and ends before the optimising compiler would pay.
+pub const QUICK_START: &str = "-XX:TieredStopAtLevel=1";
+
 pub struct Lab {
     directory: TempDir,
     jdk: PathBuf,
+    variables: Vec<(String, String)>,
 }
 
 pub struct Finished {
@@ -33,6 +37,12 @@ pub fn fetch_jars(artifacts: &[impl AsRef<OsStr>]) -> Result<String> {
     script("scripts/fetch-jars", artifacts)
 }
 
+/// The jar of `GROUP:NAME:VERSION` in a class path.
+pub fn jar_of<'a>(artifact: &str, class_path: &'a str) -> Result<&'a str> {
+    let file = format!("/{}.jar", artifact.split(':').skip(1).collect::<Vec<_>>().join("-"));
+    class_path.split(':').find(|jar| jar.ends_with(&file)).with_context(|| format!("Maven gave no jar of {artifact}"))
+}
+
 pub fn median(mut values: Vec<f64>) -> f64 {
     values.sort_by(f64::total_cmp);
     values[values.len() / 2]
@@ -40,7 +50,13 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 
 impl Lab {
     pub fn on_jdk(release: u32) -> Result<Lab> {
-        Ok(Lab { directory: tempfile::tempdir()?, jdk: script("scripts/install-jdks", &[release.to_string()])?.into() })
+        let jdk = script("scripts/install-jdks", &[release.to_string()])?.into();
+        Ok(Lab { directory: tempfile::tempdir()?, jdk, variables: Vec::new() })
+    }
+
+    /// In the environment of all later commands.
+    pub fn set_variable(&mut self, name: &str, value: &str) {
+        self.variables.push((name.to_owned(), value.to_owned()));
     }
 
     pub fn path(&self, name: &str) -> PathBuf {
@@ -65,6 +81,15 @@ impl Lab {
         self.run(&[&[&*binary.to_string_lossy()], arguments, &command].concat())
     }
 
+    /// The entry events in a folder of traces.
+    pub fn entries(&self, traces: &str) -> Result<Vec<serde_json::Value>> {
+        let shown = self.precedent(&["show", "--format", "json", traces], &[])?.succeeded()?;
+        let mut events: Vec<serde_json::Value> =
+            shown.stdout.lines().map(serde_json::from_str).collect::<Result<_, _>>()?;
+        events.retain(|event| event["kind"] == "entry");
+        Ok(events)
+    }
+
     pub fn java(&self, arguments: &[&str]) -> Result<Finished> {
         self.run(&[&[&*self.tool("java")], arguments].concat())
     }
@@ -73,6 +98,7 @@ impl Lab {
         let (stdout, stderr) = (self.path("stdout"), self.path("stderr"));
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(self.directory.path()).stdin(Stdio::null());
+        command.envs(self.variables.iter().cloned());
         command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let start = Instant::now();
         let process = command.spawn().with_context(|| format!("cannot run {}", words[0]))?.id();

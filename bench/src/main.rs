@@ -1,20 +1,32 @@
 //! Benchmarks and long studies. `bench/run` builds and starts this, and `docs/benchmarks.md` has the figures.
 
+mod completeness;
+mod hosts;
 mod lab;
 mod overhead;
+mod selection;
 mod upgrades;
+mod verifier;
 
 use std::path::Path;
 
 use anyhow::{Result, bail};
 
 const USAGE: &str = "bench/run STUDY, which is one of:
+  completeness [NAME...]
+                  the share of real data classes whose state is all recorded
+  hosts [NAME...] real programs give the same results with the agent
+  verifier [NAME...]
+                  the JDK and real libraries pass the JVM's verifier with every probe
   overhead        nanoseconds added per call, beside JFR method tracing
   upgrades DIR    real library upgrades: each folder in DIR has a Client.java and a case.json";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["completeness", ref names @ ..] => completeness::run(names),
+        ["hosts", ref names @ ..] => hosts::run(names),
+        ["verifier", ref names @ ..] => verifier::run(names),
         ["overhead"] => overhead::run(),
         ["upgrades", cases] => upgrades::run(Path::new(cases)),
         _ => bail!(USAGE),

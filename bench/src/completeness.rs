@@ -1,0 +1,89 @@
+//! The share of a library's data classes whose every field shows in the recorded values.
+
+use anyhow::{Context, Result, ensure};
+use serde_json::{Map, Value};
+
+use crate::lab::{Lab, fetch_jars, jar_of, project};
+use crate::selection::run_selected;
+
+const LEAST_PERCENT: f64 = 95.0;
+
+/// An artifact, and a Java regular expression for the names of its model's classes.
+const LIBRARIES: [(&str, (&str, &str)); 4] = [
+    ("swagger", ("io.swagger.core.v3:swagger-models:2.2.25", r"io\.swagger\.v3\.oas\.models\..+")),
+    (
+        "kubernetes",
+        ("io.fabric8:kubernetes-model-core:6.13.4", r"io\.fabric8\.kubernetes\.api\.model\.\w+(?<!Builder|Fluent)"),
+    ),
+    ("maven", ("org.apache.maven:maven-model:3.9.9", r"org\.apache\.maven\.model\.\w+")),
+    (
+        "javaparser",
+        (
+            "com.github.javaparser:javaparser-core:3.26.2",
+            r"com\.github\.javaparser\.ast\.(body|comments|expr|modules|stmt|type)\.\w+",
+        ),
+    ),
+];
+
+/// An object as it crossed the border, with the named field changed, or none if that is empty.
+struct Sighting<'a> {
+    class: &'a str,
+    field: &'a str,
+    values: Map<String, Value>,
+}
+
+pub fn run(names: &[&str]) -> Result<()> {
+    let lab = Lab::on_jdk(17)?;
+    let sources = project("bench/java").display().to_string();
+    lab.compile(&project("bench/java/Completeness.java"), &sources)?;
+    run_selected(&LIBRARIES, names, |name, (artifact, classes)| {
+        let jars = fetch_jars(&[artifact])?;
+        let java = ["-cp", &format!("{jars}:classes"), "Completeness", jar_of(artifact, &jars)?, classes];
+        let program = lab.precedent(&["record", "--include", "Completeness$Border", "-o", name], &java)?.succeeded()?;
+        let entries = lab.entries(name)?;
+        ensure!(program.stdout.trim() == entries.len().to_string(), "the trace lacks some objects");
+        count(name, &entries.iter().map(Sighting::of).collect::<Option<Vec<_>>>().context("a label is missing")?)
+    })
+}
+
+fn count(name: &str, sightings: &[Sighting]) -> Result<()> {
+    let (mut classes, mut fields, mut masked, mut hidden, mut failures) = (0, 0, 0, 0, Vec::new());
+    for sightings in sightings.chunk_by(|left, right| left.class == right.class) {
+        let [before, changes @ .., after] = sightings else { anyhow::bail!("a class was seen only once") };
+        ensure!(before.values == after.values, "the values of {} change by themselves", before.class);
+        let unchanged = changes.iter().filter(|change| change.values == before.values);
+        let (secret, unseen): (Vec<_>, Vec<_>) = unchanged.partition(|change| change.is_masked());
+        classes += 1;
+        fields += changes.len();
+        masked += secret.len();
+        hidden += unseen.len();
+        if !unseen.is_empty() {
+            let unseen: Vec<&str> = unseen.iter().map(|change| change.field).collect();
+            failures.push(format!("{}: {}", before.class, unseen.join(", ")));
+        }
+    }
+    let complete = classes - failures.len();
+    let percent = 100.0 * complete as f64 / classes as f64;
+    println!("{name}: {complete} of {classes} classes show all their state, {percent:.1}%");
+    println!("  of {fields} fields, {masked} are masked and {hidden} do not show");
+    failures.iter().for_each(|failure| println!("    {failure}"));
+    ensure!(percent >= LEAST_PERCENT, "the target is {LEAST_PERCENT}%");
+    Ok(())
+}
+
+impl Sighting<'_> {
+    fn of(entry: &Value) -> Option<Sighting<'_>> {
+        let (class, field) = entry["values"]["label"].as_str()?.split_once('#')?;
+        let mut values = entry["values"].as_object()?.clone();
+        values.retain(|name, _| name.starts_with("object"));
+        Some(Sighting { class, field, values })
+    }
+
+    /// Whether an inspector that is named after the field gives the mask.
+    fn is_masked(&self) -> bool {
+        let field = self.field;
+        let names = [format!("get{field}()"), format!("is{field}()"), format!("{field}()"), field.to_owned()];
+        let is_its = |name: &str| names.iter().any(|own| name.eq_ignore_ascii_case(&format!("object.{own}")));
+        self.values.iter().any(|(name, value)| value == "<masked>" && is_its(name))
+    }
+}
