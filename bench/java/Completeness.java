@@ -3,16 +3,15 @@ import java.lang.reflect.Field;
 import java.lang.reflect.Modifier;
 import java.util.ArrayList;
 import java.util.List;
+import java.util.Map;
 import java.util.jar.JarEntry;
 import java.util.jar.JarFile;
 
 /**
  * Sends an object of each data class across a border: populated, then with each field changed in turn, then restored.
- * Prints how many times it did. The arguments are a jar and a regular expression for the names of its data classes.
+ * Prints the class and field each time. The arguments are a jar and a regular expression for the names of its data classes.
  */
 public final class Completeness {
-    private static int sent;
-
     private Completeness() {}
 
     public static void main(String[] arguments) throws IOException, ReflectiveOperationException {
@@ -26,12 +25,11 @@ public final class Completeness {
             }
         }
         classes.removeIf(type -> Modifier.isAbstract(type.getModifiers()) || !Modifier.isPublic(type.getModifiers())
-                || type.isEnum() || state(type).isEmpty());
+                || type.isEnum() || state(type).isEmpty() && !Map.class.isAssignableFrom(type));
         Samples samples = new Samples(classes);
         for (Class<?> type : classes) {
             vary(type, samples);
         }
-        System.out.println(sent);
     }
 
     private static void vary(Class<?> type, Samples samples) throws ReflectiveOperationException {
@@ -39,6 +37,7 @@ public final class Completeness {
         for (Field field : state(type)) {
             field.set(object, samples.of(field, false));
         }
+        putEntry(object, samples, false);
         send(object, "");
         for (Field field : state(type)) {
             Object original = field.get(object);
@@ -46,12 +45,29 @@ public final class Completeness {
             send(object, field.getName());
             field.set(object, original);
         }
+        if (putEntry(object, samples, true)) {
+            send(object, "its entries");
+            putEntry(object, samples, false);
+        }
         send(object, "");
+    }
+
+    /** A class that extends one of the JDK's maps inherits its entries as state, and not the table's workings. */
+    private static boolean putEntry(Object object, Samples samples, boolean changed)
+            throws ReflectiveOperationException {
+        if (object instanceof Map) {
+            Object value = samples.mapValue(object.getClass(), changed);
+            Map.class.getMethod("put", Object.class, Object.class).invoke(object, "entry", value);
+        }
+        return object instanceof Map;
     }
 
     private static List<Field> state(Class<?> type) {
         List<Field> fields = new ArrayList<>();
         for (Class<?> ancestor = type; ancestor != null; ancestor = ancestor.getSuperclass()) {
+            if (ancestor.getClassLoader() == null && Map.class.isAssignableFrom(ancestor)) {
+                break;
+            }
             for (Field field : ancestor.getDeclaredFields()) {
                 if ((field.getModifiers() & (Modifier.STATIC | Modifier.TRANSIENT)) == 0 && !field.isSynthetic()) {
                     field.setAccessible(true);
@@ -63,13 +79,13 @@ public final class Completeness {
     }
 
     private static void send(Object object, String changedField) {
-        Border.take(object.getClass().getName() + "#" + changedField, object);
-        sent++;
+        System.out.println(object.getClass().getName() + "#" + changedField);
+        Border.take(object);
     }
 
     static final class Border {
         private Border() {}
 
-        static void take(String label, Object object) {}
+        static void take(Object object) {}
     }
 }

@@ -34,6 +34,10 @@ final class Samples {
         return of(field.getGenericType(), "sample " + Integer.toHexString(field.hashCode()) + " ", changed);
     }
 
+    Object mapValue(Class<?> map, boolean changed) throws ReflectiveOperationException {
+        return of(argument(map.getGenericSuperclass(), 1), "value ", changed);
+    }
+
     /** As its constructor without parameters leaves it, or else with all fields zero. */
     static Object bare(Class<?> type) throws ReflectiveOperationException {
         for (Constructor<?> constructor : type.getDeclaredConstructors()) {

@@ -1,6 +1,6 @@
 //! The share of a library's data classes whose every field shows in the recorded values.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result, bail, ensure};
 use serde_json::{Map, Value};
 
 use crate::lab::{Lab, fetch_jars, jar_of, project};
@@ -29,7 +29,7 @@ const LIBRARIES: [(&str, (&str, &str)); 4] = [
 struct Sighting<'a> {
     class: &'a str,
     field: &'a str,
-    values: Map<String, Value>,
+    values: &'a Map<String, Value>,
 }
 
 pub fn run(names: &[&str]) -> Result<()> {
@@ -41,15 +41,16 @@ pub fn run(names: &[&str]) -> Result<()> {
         let java = ["-cp", &format!("{jars}:classes"), "Completeness", jar_of(artifact, &jars)?, classes];
         let program = lab.precedent(&["record", "--include", "Completeness$Border", "-o", name], &java)?.succeeded()?;
         let entries = lab.entries(name)?;
-        ensure!(program.stdout.trim() == entries.len().to_string(), "the trace lacks some objects");
-        count(name, &entries.iter().map(Sighting::of).collect::<Option<Vec<_>>>().context("a label is missing")?)
+        ensure!(program.stdout.lines().count() == entries.len(), "the trace lacks some objects");
+        let sightings: Option<Vec<_>> = program.stdout.lines().zip(&entries).map(Sighting::of).collect();
+        count(name, &sightings.context("an object has no label or no values")?)
     })
 }
 
 fn count(name: &str, sightings: &[Sighting]) -> Result<()> {
     let (mut classes, mut fields, mut masked, mut hidden, mut failures) = (0, 0, 0, 0, Vec::new());
     for sightings in sightings.chunk_by(|left, right| left.class == right.class) {
-        let [before, changes @ .., after] = sightings else { anyhow::bail!("a class was seen only once") };
+        let [before, changes @ .., after] = sightings else { bail!("a class was seen only once") };
         ensure!(before.values == after.values, "the values of {} change by themselves", before.class);
         let unchanged = changes.iter().filter(|change| change.values == before.values);
         let (secret, unseen): (Vec<_>, Vec<_>) = unchanged.partition(|change| change.is_masked());
@@ -71,12 +72,10 @@ fn count(name: &str, sightings: &[Sighting]) -> Result<()> {
     Ok(())
 }
 
-impl Sighting<'_> {
-    fn of(entry: &Value) -> Option<Sighting<'_>> {
-        let (class, field) = entry["values"]["label"].as_str()?.split_once('#')?;
-        let mut values = entry["values"].as_object()?.clone();
-        values.retain(|name, _| name.starts_with("object"));
-        Some(Sighting { class, field, values })
+impl<'a> Sighting<'a> {
+    fn of((label, entry): (&'a str, &'a Value)) -> Option<Sighting<'a>> {
+        let (class, field) = label.split_once('#')?;
+        Some(Sighting { class, field, values: entry["values"].as_object()? })
     }
 
     /// Whether an inspector that is named after the field gives the mask.
