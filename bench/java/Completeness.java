@@ -9,7 +9,8 @@ import java.util.jar.JarFile;
 
 /**
  * Sends an object of each data class across a border: populated, then with each field changed in turn, then restored.
- * Prints the class and field each time. The arguments are a jar and a regular expression for the names of its data classes.
+ * Prints the class and field each time, with a star if no getter shows the field.
+ * The arguments are a jar and a regular expression for the names of its data classes.
  */
 public final class Completeness {
     private Completeness() {}
@@ -33,16 +34,12 @@ public final class Completeness {
     }
 
     private static void vary(Class<?> type, Samples samples) throws ReflectiveOperationException {
-        Object object = Samples.bare(type);
-        for (Field field : state(type)) {
-            field.set(object, samples.of(field, false));
-        }
-        putEntry(object, samples, false);
+        Object object = populated(type, samples);
         send(object, "");
         for (Field field : state(type)) {
             Object original = field.get(object);
             field.set(object, samples.of(field, true));
-            send(object, field.getName());
+            send(object, field.getName() + (hasGetter(type, field, samples) ? "" : "*"));
             field.set(object, original);
         }
         if (putEntry(object, samples, true)) {
@@ -50,6 +47,23 @@ public final class Completeness {
             putEntry(object, samples, false);
         }
         send(object, "");
+    }
+
+    private static Object populated(Class<?> type, Samples samples) throws ReflectiveOperationException {
+        Object object = Samples.bare(type);
+        for (Field field : state(type)) {
+            field.set(object, samples.of(field, false));
+        }
+        putEntry(object, samples, false);
+        return object;
+    }
+
+    /** On an object of its own, since getters may change it. */
+    private static boolean hasGetter(Class<?> type, Field field, Samples samples) throws ReflectiveOperationException {
+        Object twin = populated(type, samples);
+        Map<String, String> before = Getters.results(twin);
+        field.set(twin, samples.of(field, true));
+        return Modifier.isPublic(field.getModifiers()) || !before.equals(Getters.results(twin));
     }
 
     /** A class that extends one of the JDK's maps inherits its entries as state, and not the table's workings. */

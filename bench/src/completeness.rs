@@ -29,6 +29,8 @@ const LIBRARIES: [(&str, (&str, &str)); 4] = [
 struct Sighting<'a> {
     class: &'a str,
     field: &'a str,
+    /// Whether really calling the getters would show the change.
+    has_getter: bool,
     values: &'a Map<String, Value>,
 }
 
@@ -48,7 +50,9 @@ pub fn run(names: &[&str]) -> Result<()> {
 }
 
 fn count(name: &str, sightings: &[Sighting]) -> Result<()> {
-    let (mut classes, mut fields, mut masked, mut hidden, mut failures) = (0, 0, 0, 0, Vec::new());
+    let (mut classes, mut fields, mut masked) = (0, 0, 0);
+    // For each class that fails, the changes that did not show.
+    let mut failures: Vec<Vec<&Sighting>> = Vec::new();
     for sightings in sightings.chunk_by(|left, right| left.class == right.class) {
         let [before, changes @ .., after] = sightings else { bail!("a class was seen only once") };
         ensure!(before.values == after.values, "the values of {} change by themselves", before.class);
@@ -57,17 +61,20 @@ fn count(name: &str, sightings: &[Sighting]) -> Result<()> {
         classes += 1;
         fields += changes.len();
         masked += secret.len();
-        hidden += unseen.len();
-        if !unseen.is_empty() {
-            let unseen: Vec<&str> = unseen.iter().map(|change| change.field).collect();
-            failures.push(format!("{}: {}", before.class, unseen.join(", ")));
-        }
+        failures.extend((!unseen.is_empty()).then_some(unseen));
     }
     let complete = classes - failures.len();
     let percent = 100.0 * complete as f64 / classes as f64;
+    let (missed, getterless): (Vec<&&Sighting>, Vec<_>) = failures.iter().flatten().partition(|one| one.has_getter);
+    let reachable = complete + failures.iter().filter(|unseen| unseen.iter().all(|one| one.has_getter)).count();
     println!("{name}: {complete} of {classes} classes show all their state, {percent:.1}%");
-    println!("  of {fields} fields, {masked} are masked and {hidden} do not show");
-    failures.iter().for_each(|failure| println!("    {failure}"));
+    println!("  really calling their getters would make it {reachable}");
+    let (missed, getterless) = (missed.len(), getterless.len());
+    println!("  {fields} fields: {masked} masked, {missed} missed, {getterless} that no getter shows (*)");
+    for unseen in &failures {
+        let field = |change: &&Sighting| format!("{}{}", change.field, if change.has_getter { "" } else { "*" });
+        println!("    {}: {}", unseen[0].class, unseen.iter().map(field).collect::<Vec<_>>().join(", "));
+    }
     ensure!(percent >= LEAST_PERCENT, "the target is {LEAST_PERCENT}%");
     Ok(())
 }
@@ -75,7 +82,8 @@ fn count(name: &str, sightings: &[Sighting]) -> Result<()> {
 impl<'a> Sighting<'a> {
     fn of((label, entry): (&'a str, &'a Value)) -> Option<Sighting<'a>> {
         let (class, field) = label.split_once('#')?;
-        Some(Sighting { class, field, values: entry["values"].as_object()? })
+        let (field, has_getter) = (field.trim_end_matches('*'), !field.ends_with('*'));
+        Some(Sighting { class, field, has_getter, values: entry["values"].as_object()? })
     }
 
     /// Whether an inspector that is named after the field gives the mask.

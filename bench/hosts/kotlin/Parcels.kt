@@ -14,7 +14,7 @@ data class Parcel(val city: String, val grams: Int, val isFragile: Boolean) {
 }
 
 class Post {
-    fun route(leg: Pair<String, Int>) = leg.first.length + leg.second
+    fun route(parcel: Parcel, leg: Pair<String, Int>) = parcel.stamps + leg.first.length + leg.second
 
     suspend fun price(parcel: Parcel): Int = parcel.grams * suspendCoroutine<Int> { waiting.add(it) }
 }
@@ -22,7 +22,8 @@ class Post {
 fun main() {
     val post = Post()
     for (grams in 100..5000 step 100) {
-        val job = suspend { post.price(Parcel("Oslo", grams, true)) + post.route("Bergen" to grams) }
+        val parcel = Parcel("Oslo", grams, true)
+        val job = suspend { post.price(parcel) + post.route(parcel, "Bergen" to grams) }
         job.startCoroutine(Continuation(EmptyCoroutineContext) { println(it.getOrThrow()) })
     }
     val suspended = waiting.size

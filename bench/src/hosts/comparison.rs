@@ -59,14 +59,15 @@ impl<'a> Baseline<'a> {
         let traces = traces.path().to_string_lossy();
         self.same(&[&["record", "-o", &traces], scope].concat(), 1)?.succeeded()?;
         let mut entries = self.lab.entries(&traces)?;
-        entries.retain(|entry| entry["method"].as_str().is_some_and(|name| name.starts_with(method)));
+        entries.retain(|entry| entry["method"] == method);
+        ensure!(!entries.is_empty(), "the trace has no call to {method}");
         let values = values.as_object().context("values must have names")?;
         let (shown, missing): (Vec<_>, Vec<_>) =
             values.iter().partition(|(name, value)| entries.iter().any(|entry| entry["values"][name] == **value));
         let list = |values: &[(&String, &Value)]| {
             values.iter().map(|(name, value)| format!("{name} = {value}")).collect::<Vec<_>>().join(", ")
         };
-        println!("  the trace shows {}", list(&shown));
+        println!("  the trace has {} calls to {method} [{}]", entries.len(), list(&shown));
         ensure!(missing.is_empty(), "the trace lacks {}", list(&missing));
         Ok(())
     }

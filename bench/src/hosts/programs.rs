@@ -80,12 +80,14 @@ pub fn kotlin() -> Result<()> {
         .succeeded()?;
     let java = ["-cp", &format!("{library}:classes"), "ParcelsKt"];
     let baseline = Baseline::of(&lab, &java)?;
-    baseline.compare("kotlin", &[], "Post.price", 100)?;
+    baseline.compare("kotlin", &[], "Post.route", 50)?;
+    // A suspend function is traced without values, and is not modelled.
+    baseline.shows(&[], "Post.price", &json!({}))?;
     let properties = json!({
         "parcel.getCity()": "Oslo", "parcel.getGrams()": 2500, "parcel.isFragile()": true, "parcel.getStamps()": 1,
         "parcel.getKilograms()": 2.5, "leg.getFirst()": "Bergen", "leg.getSecond()": 2500,
     });
-    baseline.shows(&[], "Post.", &properties)
+    baseline.shows(&[], "Post.route", &properties)
 }
 
 pub fn scala() -> Result<()> {
