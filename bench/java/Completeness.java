@@ -34,12 +34,19 @@ public final class Completeness {
     }
 
     private static void vary(Class<?> type, Samples samples) throws ReflectiveOperationException {
+        // This comes first, since getters initialise classes, which lets the agent evaluate more of them.
+        List<Field> withGetter = new ArrayList<>();
+        for (Field field : state(type)) {
+            if (hasGetter(type, field, samples)) {
+                withGetter.add(field);
+            }
+        }
         Object object = populated(type, samples);
         send(object, "");
         for (Field field : state(type)) {
             Object original = field.get(object);
             field.set(object, samples.of(field, true));
-            send(object, field.getName() + (hasGetter(type, field, samples) ? "" : "*"));
+            send(object, field.getName() + (withGetter.contains(field) ? "" : "*"));
             field.set(object, original);
         }
         if (putEntry(object, samples, true)) {
