@@ -7,6 +7,7 @@ mod borders;
 mod commands;
 mod demo;
 mod flattening;
+mod getters;
 mod harness;
 mod learning;
 mod traces;

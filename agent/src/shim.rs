@@ -26,6 +26,7 @@ const EXAMINED_UNITS: usize = KEPT_UNITS + 256;
 /// The last release that spells a name the old way, the name in the shim's source, and the old name.
 const OLD_NAMES: &[(u32, &str, &str)] = &[
     (11, "getReference", "getObject"),
+    (11, "putReference", "putObject"),
     (8, "putLongRelease", "putOrderedLong"),
     (8, "compareAndSetLong", "compareAndSwapLong"),
     (8, "jdk/internal/misc/Unsafe", "sun/misc/Unsafe"),

@@ -4,6 +4,7 @@
 //! - `edit` inserts code into a method and relocates all that refers to an offset. It knows nothing of probes.
 //! - `probes` decides what code goes where.
 //! - `agent_probes` and `getter` read code that agents may have rewritten.
+//! - `program` compiles such code for the evaluator of getters.
 //!
 //! No class is ever loaded, no member is added, and malformed bytes give an error, never a panic.
 //! "JVMS" is the Java Virtual Machine Specification.
@@ -16,6 +17,7 @@ mod edit;
 mod error;
 mod getter;
 mod probes;
+pub mod program;
 
 pub use classfile::class::Class;
 pub use classfile::method::Method;

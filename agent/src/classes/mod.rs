@@ -65,6 +65,7 @@ impl Classes {
     ) -> Result<Option<Vec<u8>>> {
         // Malformed bytes are the JVM's to refuse.
         let Ok(class) = Class::parse(bytes) else { return Ok(None) };
+        crate::evaluation::remember_call_sites(&class);
         let name = class.name().replace('/', ".");
         let registry = &mut *self.registry.lock();
         let origin = location.map_or(Origin::Dependency, |location| registry.origin(location, &self.origins));

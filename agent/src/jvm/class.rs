@@ -82,21 +82,27 @@ impl<'a> Class<'a> {
 
     /// The ones that it declares itself.
     pub fn methods(self) -> Result<Vec<Method<'a>>> {
+        self.methods_where(|_| true)
+    }
+
+    pub fn methods_named(self, name: &str) -> Result<Vec<Method<'a>>> {
+        self.methods_where(|found| found == name)
+    }
+
+    fn methods_where(self, is_wanted: impl Fn(&str) -> bool) -> Result<Vec<Method<'a>>> {
         let jvmti = &self.0.jvm.jvmti;
+        let mut methods = Vec::new();
         // SAFETY: the reference is a valid class, and the ids are its own.
         unsafe {
-            let method = |id| {
+            for id in jvmti.get_class_methods(self.0.raw).answered()? {
                 let (name, descriptor, _) = jvmti.get_method_name(id).answered()?;
-                Ok(Method {
-                    class: self,
-                    name,
-                    descriptor,
-                    access: jvmti.get_method_modifiers(id).answered()? as u16,
-                    id,
-                })
-            };
-            jvmti.get_class_methods(self.0.raw).answered()?.into_iter().map(method).collect()
+                if is_wanted(&name) {
+                    let access = jvmti.get_method_modifiers(id).answered()? as u16;
+                    methods.push(Method { class: self, name, descriptor, access, id });
+                }
+            }
         }
+        Ok(methods)
     }
 
     /// The number of entries, and their bytes.

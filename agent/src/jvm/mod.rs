@@ -2,7 +2,9 @@
 
 mod calls;
 mod class;
+mod loading;
 mod offsets;
+mod raw_calls;
 
 use anyhow::{Result, anyhow, bail};
 use jvmti_bindings::env::{JniEnv, Jvmti};
@@ -12,6 +14,7 @@ use jvmti_bindings::sys::jvmti::{jvmtiEnv, jvmtiError};
 pub use self::calls::{Callable, Called};
 pub use self::class::{Class, Field, Method};
 pub use self::offsets::Offsets;
+pub use self::raw_calls::{RawMember, Slots};
 
 /// Local references that one call from the JVM may make. HotSpot needs no reservation, but `-Xcheck:jni` wants one.
 const LOCAL_REFERENCES: i32 = 4096;

@@ -16,6 +16,8 @@ pub struct Class<'a> {
     pub(crate) bytes: &'a [u8],
     pub(crate) pool: Pool<'a>,
     pub(crate) name: &'a [u8],
+    /// The body of the attribute.
+    pub(crate) bootstrap_methods: Option<&'a [u8]>,
     major_version: u16,
     methods: Vec<Method<'a>>,
     source_file: Option<&'a [u8]>,
@@ -46,17 +48,29 @@ impl<'a> Class<'a> {
 
         let mut source_file = None;
         let mut has_nestmates = false;
+        let mut bootstrap_methods = None;
         for _ in 0..reader.u16()? {
             let attribute = reader.attribute()?;
             match pool.utf8(attribute.name_index)? {
                 b"SourceFile" => source_file = Some(pool.utf8(Reader::new(attribute.body).u16()?)?),
                 b"NestHost" | b"NestMembers" => has_nestmates = true,
+                b"BootstrapMethods" => bootstrap_methods = Some(attribute.body),
                 _ => {}
             }
         }
         reader.finish()?;
         let method_handle_targets = OnceLock::new();
-        Ok(Class { bytes, pool, name, major_version, methods, source_file, has_nestmates, method_handle_targets })
+        Ok(Class {
+            bytes,
+            pool,
+            name,
+            bootstrap_methods,
+            major_version,
+            methods,
+            source_file,
+            has_nestmates,
+            method_handle_targets,
+        })
     }
 
     /// The name in internal form, such as `java/util/Map$Entry`.

@@ -20,6 +20,14 @@ pub(crate) struct Member<'a> {
     pub descriptor: &'a [u8],
 }
 
+/// What `ldc` can load without running code.
+pub(crate) enum Constant<'a> {
+    /// An integer's value, or a floating-point number's raw bits.
+    Bits(i64),
+    Text(&'a [u8]),
+    Class,
+}
+
 pub(crate) mod tag {
     pub const UTF8: u8 = 1;
     pub const INTEGER: u8 = 3;
@@ -109,14 +117,37 @@ impl<'a> Pool<'a> {
     }
 
     pub(crate) fn method_handle_targets(&self) -> impl Iterator<Item = Member<'a>> {
-        self.indexes().filter_map(|index| {
-            let mut entry = self.entry(index, &[tag::METHOD_HANDLE]).ok()?;
-            let _reference_kind = entry.u8();
-            self.member(entry.u16().ok()?).ok()
-        })
+        self.indexes().filter_map(|index| Some(self.method_handle(index).ok()?.1))
     }
 
-    fn indexes(&self) -> impl Iterator<Item = u16> {
+    /// Its kind of reference, and its target.
+    pub(crate) fn method_handle(&self, index: u16) -> Result<(u8, Member<'a>), Malformed> {
+        let mut entry = self.entry(index, &[tag::METHOD_HANDLE])?;
+        Ok((entry.u8()?, self.member(entry.u16()?)?))
+    }
+
+    pub(crate) fn method_type(&self, index: u16) -> Result<&'a [u8], Malformed> {
+        self.utf8(self.entry(index, &[tag::METHOD_TYPE])?.u16()?)
+    }
+
+    /// Which row of the `BootstrapMethods` attribute a call site uses.
+    pub(crate) fn bootstrap_number(&self, index: u16) -> Result<u16, Malformed> {
+        self.entry(index, &[tag::INVOKE_DYNAMIC])?.u16()
+    }
+
+    pub(crate) fn constant(&self, index: u16) -> Result<Constant<'a>, Malformed> {
+        if let Ok(mut entry) = self.entry(index, &[tag::INTEGER, tag::FLOAT]) {
+            Ok(Constant::Bits(entry.i32()?.into()))
+        } else if let Ok(mut entry) = self.entry(index, &[tag::LONG, tag::DOUBLE]) {
+            Ok(Constant::Bits(i64::from(entry.i32()?) << 32 | i64::from(entry.u32()?)))
+        } else if let Ok(mut entry) = self.entry(index, &[tag::STRING]) {
+            self.utf8(entry.u16()?).map(Constant::Text)
+        } else {
+            self.class_name(index).map(|_| Constant::Class)
+        }
+    }
+
+    pub(crate) fn indexes(&self) -> impl Iterator<Item = u16> {
         1..self.positions.len() as u16
     }
 

@@ -23,6 +23,18 @@ public final class Unsafe {
 
     public native long getLong(long address);
 
+    public native Object allocateInstance(Class<?> type) throws InstantiationException;
+
+    public native void putReference(Object base, long offset, Object value);
+
+    public native void putByte(Object base, long offset, byte value);
+
+    public native void putShort(Object base, long offset, short value);
+
+    public native void putInt(Object base, long offset, int value);
+
+    public native void putLong(Object base, long offset, long value);
+
     public native void putByte(long address, byte value);
 
     public native void putLong(long address, long value);
