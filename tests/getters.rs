@@ -9,7 +9,7 @@ use crate::harness::{Events, Lab};
 #[test]
 fn computed_getters_give_what_the_jvm_gives() {
     for lab in Lab::each(8) {
-        assert_eq!(compare_with_real_results(&lab, &lab.events("--depth 4", "-Xcheck:jni Computed")), 57);
+        assert_eq!(compare_with_real_results(&lab, &lab.events("--depth 4", "-Xcheck:jni Computed")), 56);
     }
     for lab in Lab::each(11) {
         assert_eq!(compare_with_real_results(&lab, &lab.events("", "ComputedCopies")), 3);

@@ -1,6 +1,6 @@
 //! Finds the class, field or method that the JVM would (JVMS 5.4.3 and 5.4.6).
 
-use precedent_bytecode::access::{ABSTRACT, PRIVATE, PROTECTED, PUBLIC, STATIC};
+use precedent_bytecode::access::{ABSTRACT, BRIDGE, PRIVATE, PROTECTED, PUBLIC, STATIC};
 use precedent_bytecode::program::{MemberName, Refusal};
 
 use super::link::Linked;
@@ -11,7 +11,8 @@ pub const INTERFACE: u16 = 0x0200;
 
 pub fn class<'a>(from: Class<'a>, name: &str) -> Linked<Class<'a>> {
     // No loader knows a lambda's class, and JDKs differ in how it names itself.
-    let is_own = name.contains("$$Lambda") || name == from.name()?;
+    let own = from.name()?;
+    let is_own = name == own || name.contains("$$Lambda") && own.contains("$$Lambda");
     Ok(if is_own { from } else { from.resolve(name)?.ok_or(Refusal::NotLoaded)? })
 }
 
@@ -80,7 +81,7 @@ pub fn select<'a>(jvm: &'a Jvm, class: Class<'a>, selector: &Selector) -> Linked
 
 pub fn declared<'a>(class: Class<'a>, name: &str, descriptor: &str, excluded: u16) -> Linked<Option<Method<'a>>> {
     let is_wanted = |method: &Method| method.descriptor == descriptor && method.access & excluded == 0;
-    Ok(class.methods_named(name)?.into_iter().find(is_wanted))
+    Ok(class.methods_named(name)?.into_iter().find(|method| is_wanted(method) && !is_overpass(method)))
 }
 
 /// With the class itself.
@@ -91,6 +92,13 @@ pub fn supertypes(class: Class<'_>) -> Linked<Vec<Class<'_>>> {
 /// `name` must be that of a JDK class that every JVM has initialised.
 pub fn is_a(jvm: &Jvm, class: Class<'_>, name: &str) -> bool {
     jvm.boot_class(name).is_some_and(|known| class.is_subtype_of(known))
+}
+
+/// HotSpot adds bridges that only throw `AbstractMethodError`, and JDK 8 lists them as if they had been declared.
+fn is_overpass(method: &Method) -> bool {
+    const NEW: u8 = 187;
+    const ATHROW: u8 = 191;
+    method.access & BRIDGE != 0 && matches!(method.code().as_deref(), Ok([NEW, .., ATHROW]))
 }
 
 fn with_interfaces(mut classes: Vec<Class<'_>>) -> Linked<Vec<Class<'_>>> {
