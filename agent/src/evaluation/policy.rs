@@ -35,7 +35,7 @@ const RULES: &[(&str, &str, Rule)] = &[
     ("java/lang/Float", "floatToRawIntBits intBitsToFloat", Rule::Builtin(Kind::SameBits)),
 
     ("java/lang/StringBuilder java/lang/AbstractStringBuilder", "append", Rule::Call(Kind::BuilderCall)),
-    ("java/lang/StringBuilder", "toString", PURE),
+    ("java/lang/StringBuilder java/math/BigDecimal", "toString", PURE),
     ("java/lang/String", "equals equalsIgnoreCase hashCode compareTo compareToIgnoreCase indexOf lastIndexOf startsWith \
                           endsWith substring concat trim strip toLowerCase toUpperCase valueOf", PURE),
     ("java/lang/Integer java/lang/Long java/lang/Float java/lang/Double", "toString parseFloat parseDouble", PURE),
@@ -74,7 +74,7 @@ const TAKING_ANY_OBJECT: &[&str] = &["equals", "isInstance", "getLength"];
 
 /// The views that a map or a collection makes on first use. `AbstractMap` sets the pattern, and others follow it.
 const VIEW_FIELDS: &str = "keySet entrySet values keySetView entrySetView valuesView navigableKeySet descendingMap \
-                           descendingMapView asList asMap elementSet inverse";
+                           descendingMapView descendingSet asList asMap elementSet inverse lazyInverse";
 const CACHE_FIELDS: &[(&str, &str)] = &[
     ("java/lang/String", "hash hashIsZero"),
     ("java/lang/StringBuffer", "toStringCache"),
@@ -121,6 +121,8 @@ pub fn rule(class: &str, method: &Method) -> Option<Rule> {
     let is_inert = |parameter: &str| parameter.len() == 1 || INERT_TYPES.contains(&parameter);
     let is_safe =
         descriptor::parameters(&method.descriptor).all(is_inert) || TAKING_ANY_OBJECT.contains(&&*method.name);
+    // These fetch the default locale, and the initialiser of its class reads settings.
+    let is_safe = is_safe && !(method.name.ends_with("Case") && method.descriptor.starts_with("()"));
     (is_safe || !matches!(rule, Rule::Call(_))).then_some(*rule)
 }
 

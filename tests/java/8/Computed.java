@@ -181,13 +181,14 @@ public class Computed {
 
     public static class Texts {
         private String first = "Zoë", last = "€uro", none;
+        private Locale locale = Locale.ROOT;
         private long number = -12;
         private double ratio = 0.1;
         private BigDecimal amount = new BigDecimal("19.99");
 
         public String getName() { return first + " " + last + '\u0001' + none + number + ratio + Size.SMALL + true + amount; }
         public String getBuilt() { return new StringBuilder(first).append(1.5f).reverse().toString(); }
-        public String getInitial() { return last.substring(1, 2).toUpperCase(Locale.ROOT).trim() + first.charAt(2); }
+        public String getInitial() { return last.substring(1, 2).toUpperCase(locale).trim() + first.charAt(2); }
         public int getCase() { switch (first) { case "Zoë": return 1; case "Al": return 2; default: return 3; } }
         public boolean getContains() { return last.contains("ur") && !first.isEmpty(); }
         public String getKind() { return first.getClass().getSimpleName(); }

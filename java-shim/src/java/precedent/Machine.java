@@ -9,6 +9,8 @@ final class Machine {
     private static final int MAX_DEPTH = 128;
     private static final int RECENT_LINKS = 512;
     private static final int REAL_CALL_STEPS = 48;
+    /** In the last byte of a member's types. */
+    private static final int INSTANCE_METHOD = 3;
 
     // A slot is in both arrays, and its type says which one counts. A long is in the first of its two slots.
     final long[] numbers = new long[SLOTS];
@@ -143,8 +145,14 @@ final class Machine {
                 sandbox.requireMade(subject);
                 call(link, first, end);
                 break;
-            case Link.STATIC_FIELD:
             case Link.PURE_CALL:
+                // A subclass could have overridden what the method calls.
+                if (link.detail >>> 56 == INSTANCE_METHOD && subject.getClass() != link.type()) {
+                    throw Refusal.UNSUPPORTED;
+                }
+                call(link, first, end);
+                break;
+            case Link.STATIC_FIELD:
                 call(link, first, end);
                 break;
             case Link.CLONE:
