@@ -51,6 +51,13 @@ fn the_common_collections_show_their_elements() {
 }
 
 #[test]
+fn a_collection_with_state_of_its_own_shows_both() {
+    let events = Lab::new().events("", "Values");
+    assert_eq!(events.taken("tagged")["value.get$ref()"], "tag");
+    assert_eq!(events.taken("tagged")["value.entrySet()"].to_string(), r#"{"b":2,"a":1}"#);
+}
+
+#[test]
 fn cycles_are_cut_and_depth_is_limited() {
     let lab = Lab::new();
     let events = lab.events("", "Values");

@@ -1,6 +1,7 @@
 //! The JDK's collections, by the fields that hold their elements. The others are left to the evaluator.
 
 use anyhow::Result;
+use precedent_bytecode::access;
 use precedent_trace::Layout;
 
 use super::Study;
@@ -10,6 +11,9 @@ use crate::jvm::{Class, Jvm, Offsets};
 
 use Kind::{Chain, Fields, Slice, Table, Tree, Wrapper};
 use Layout::{List, Map, Set};
+
+/// How the shim passes on the keys and values of an application's map.
+pub const EVALUATED_ENTRIES: &str = "java.precedent.Inspectors$Entries";
 
 /// The classes under `java.util`, what they are, how to walk them, and the walk's operands as `CollectionWalk` lists
 /// them. `-` is a field that does not exist, and a node class stands before its fields.
@@ -71,9 +75,15 @@ const WALKS: &[Walk] = &[
 /// For the JDK's collections, and for subclasses of those whose fields are known.
 pub fn recipe(study: &Study<'_, '_>) -> Result<Option<Recipe>> {
     let Some(base) = study.lineage.iter().find(|ancestor| ancestor.is_jdk()) else { return Ok(None) };
-    if base.name == "java.precedent.Inspectors$Entries" {
+    if base.name == EVALUATED_ENTRIES {
         let operands = operands(study.jvm, study.offsets, base.class, "- table -")?;
         return Ok(operands.map(|operands| Recipe { layout: Map, kind: Slice, flags: MAP | ORDERED, operands }));
+    }
+    // A walk gives only the elements, so a subclass with state of its own needs its inspectors.
+    for subclass in study.lineage.iter().take_while(|ancestor| !ancestor.is_jdk()) {
+        if subclass.class.fields()?.iter().any(|field| field.access & (access::STATIC | access::SYNTHETIC) == 0) {
+            return Ok(None);
+        }
     }
     let name = base.name.strip_prefix("java.util.").unwrap_or_default();
     for (_, layout, kind, flags, fields) in WALKS.iter().filter(|(classes, ..)| classes.contains(&name)) {

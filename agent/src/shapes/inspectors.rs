@@ -175,6 +175,7 @@ impl<'a> Search<'_, 'a> {
     }
 
     /// The conventions of JavaBeans and Kotlin; and those of records and Scala, where an accessor is named as its field.
+    /// A collection's cached views are named so too, and would only repeat its elements.
     fn has_inspector_name(&self, method: &Method) -> bool {
         let (name, result) = (method.name.as_str(), descriptor::result(&method.descriptor));
         let is_predicate = name.strip_prefix("is").is_some_and(|rest| rest.starts_with(char::is_uppercase));
@@ -183,9 +184,11 @@ impl<'a> Search<'_, 'a> {
             || name.starts_with("length")
             || is_predicate && matches!(result, "Z" | "Ljava/lang/Boolean;")
             || matches!(name, "size" | "elements" | "toArray")
-            || self.fields.iter().flatten().any(is_named_as);
-        // Scala names its machinery with dollars.
-        follows_a_convention && !MACHINERY.contains(&name) && !name.contains('$')
+            || !self.study.is_collection() && self.fields.iter().flatten().any(is_named_as);
+        // Scala names its machinery with dollars, but `get$ref` is the getter of a field `$ref`.
+        let gets = |field: &Field| name.strip_prefix("get") == Some(&field.name);
+        let is_machinery = name.contains('$') && !self.fields.iter().flatten().any(gets);
+        follows_a_convention && !MACHINERY.contains(&name) && !is_machinery
     }
 
     /// Whether a plug-in names this member, of this class or of a supertype.

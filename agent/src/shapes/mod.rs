@@ -88,7 +88,10 @@ impl Shapes {
         if recipe.kind == Kind::Object && named.is_in_component {
             recipe.flags |= flag::IDENTIFIED;
         }
-        let class = generated_name(&named.name).unwrap_or(&named.name).to_owned();
+        let class = match named.name.as_str() {
+            collections::EVALUATED_ENTRIES => "java.util.Map".to_owned(),
+            name => generated_name(name).unwrap_or(name).to_owned(),
+        };
         let note = |(member, treatment)| Definition::Note(Note { class: class.clone(), member, treatment });
         let mut definitions: Vec<Definition> = notes.into_iter().filter(|_| !named.is_jdk()).map(note).collect();
         let shape = Shape { class, owner: named.owner, layout: recipe.layout };
@@ -158,10 +161,14 @@ impl Study<'_, '_> {
         self.lineage.iter().chain(self.interfaces).any(|ancestor| ancestor.name == name)
     }
 
+    fn is_collection(&self) -> bool {
+        self.implements("java.util.Collection") || self.implements("java.util.Map")
+    }
+
     /// Whether nothing promises the order in which this set or map gives its elements.
     fn is_unordered(&self) -> bool {
         let is_any = |names: &[&str]| names.iter().any(|name| self.implements(&format!("java.util.{name}")));
-        is_any(&["Set", "Map", "Dictionary"]) && !is_any(&["SortedSet", "SortedMap", "EnumSet", "EnumMap"])
+        is_any(&["Set", "Map", "Dictionary"]) && !is_any(&["SortedSet", "SortedMap", "EnumSet", "EnumMap", "LinkedHashSet", "LinkedHashMap"])
     }
 
     /// A pattern for a class holds for its subclasses. `Object` does not count, or `*` would name every class twice over.

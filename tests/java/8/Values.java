@@ -40,6 +40,7 @@ public final class Values {
         ring.next = new Item("link", ring);
         Sink.take("cycle", ring);
         Sink.take("deep", new Item("1", new Item("2", new Item("3", new Item("4", null)))));
+        Sink.take("tagged", new Tagged());
         Filler.fill(new ArrayList<>());
         collections();
         for (int last = 0; last < 2; last++) {
@@ -110,6 +111,20 @@ public final class Values {
 
         public boolean isWrapped() {
             return wrapped;
+        }
+    }
+
+    static final class Tagged extends LinkedHashMap<String, Integer> {
+        private static final long serialVersionUID = 1;
+        private final String $ref = new String("tag");
+
+        Tagged() {
+            put("b", 2);
+            put("a", 1);
+        }
+
+        public String get$ref() {
+            return $ref;
         }
     }
 
