@@ -8,5 +8,6 @@ mod commands;
 mod demo;
 mod flattening;
 mod harness;
+mod host;
 mod learning;
 mod traces;

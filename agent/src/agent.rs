@@ -40,10 +40,9 @@ impl Agent {
         let given = Options::from_agent_argument(argument)?;
         let job = given.path(Key::Job);
         let (presence, mut options) = match &job {
-            // A process that outlived its command still passes the agent on to the JVMs that it starts.
-            Some(job) if !job.exists() => return Ok(None),
             Some(job) => {
-                let (presence, options) = Presence::announce(job, &launch.name()).context("cannot reach its job")?;
+                let announced = Presence::announce(job, &launch.name()).context("cannot reach its job")?;
+                let Some((presence, options)) = announced else { return Ok(None) };
                 // Its lock must last as long as the process.
                 (Some(&*Box::leak(Box::new(presence))), options)
             }
@@ -74,6 +73,12 @@ impl Agent {
 
     pub fn start(&'static self) -> Result<()> {
         self.output.define(vec![Definition::Scenario(self.scenario.clone())])?;
+        if let Some(presence) = self.presence {
+            // A daemon that outlives the command is watched no further.
+            let stop_with_the_run = move || presence.wait_until_run_is_over().map(|()| self.stop());
+            let thread = std::thread::Builder::new().name("precedent-job".to_owned());
+            thread.spawn(stop_with_the_run).context("cannot start its thread")?;
+        }
         self.output.start(&self.secrets, |error| self.give_up(error))
     }
 
@@ -100,6 +105,10 @@ impl Agent {
 
     pub fn finish(&self, verdict: Verdict) -> Result<()> {
         self.stop();
+        if self.presence.is_some_and(Presence::is_run_over) && self.classes.watches_any() {
+            // Nobody is left to deliver to. A trace stays readable as far as it got, like that of a killed JVM.
+            return Ok(());
+        }
         let harvest = match self.failure.get() {
             None => self.output.finish(verdict, self.classes.watches_any()),
             Some(_) => Ok(None),

@@ -6,7 +6,7 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use memmap2::{MmapOptions, MmapRaw};
-use parking_lot::{Condvar, Mutex};
+use parking_lot::{Condvar, Mutex, MutexGuard};
 use precedent_trace::ScenarioId;
 use precedent_trace::chunk::{Chunk, SLOT_BYTES, SLOT_HEADER_BYTES, SLOTS, State};
 
@@ -24,6 +24,8 @@ pub struct Buffer {
     mapping: MmapRaw,
     leases: Mutex<Leases>,
     slot_freed: Condvar,
+    /// Only one thread looks for a slot at a time. Thousands that all did so would starve the analysis.
+    line: Mutex<()>,
     hand_over: Box<dyn Fn(Sealed) + Send + Sync>,
 }
 
@@ -61,7 +63,8 @@ impl Buffer {
             rewrites: 0,
             is_closed: false,
         };
-        Ok(Buffer { mapping, leases: Mutex::new(leases), slot_freed: Condvar::new(), hand_over: Box::new(hand_over) })
+        let (slot_freed, line) = Default::default();
+        Ok(Buffer { mapping, leases: Mutex::new(leases), slot_freed, line, hand_over: Box::new(hand_over) })
     }
 
     pub fn address(&self) -> usize {
@@ -75,9 +78,12 @@ impl Buffer {
         let own = leases.leased.iter().find(|&&(_, holder)| holder == thread);
         let filled = own.map_or(0, |&(slot, _)| State(self.word(slot, 0).load(Ordering::Relaxed)).end());
         self.seal(&mut leases, |holder, _| holder == thread);
-        while leases.free.is_empty() && !leases.is_closed {
-            self.seal(&mut leases, is_idle);
-            self.slot_freed.wait_for(&mut leases, RETRY);
+        if leases.free.is_empty() {
+            let _first_in_line = MutexGuard::unlocked(&mut leases, || self.line.lock());
+            while leases.free.is_empty() && !leases.is_closed {
+                self.seal(&mut leases, is_idle);
+                self.slot_freed.wait_for(&mut leases, RETRY);
+            }
         }
         let slot = leases.free.pop().filter(|_| !leases.is_closed)?;
         leases.leased.push((slot, thread));

@@ -39,13 +39,16 @@ unsafe extern "system" fn Agent_OnLoad(vm: *mut JavaVM, argument: *const c_char,
     // SAFETY: the JVM passes itself, and its options as a C string or null.
     let (jvmti, argument) =
         unsafe { (Jvmti::from_java_vm_raw(vm), (!argument.is_null()).then(|| CStr::from_ptr(argument))) };
-    let loaded = without_panic(|| {
-        let jvmti = jvmti.map_err(|code| anyhow!("this JVM has no JVMTI (error {code})"))?;
-        load(&jvmti, &argument.unwrap_or_default().to_string_lossy())
+    // The JVM ignores these signals too, but only from after its agents have loaded.
+    precedent_os::without_write_signals(|| {
+        let loaded = without_panic(|| {
+            let jvmti = jvmti.map_err(|code| anyhow!("this JVM has no JVMTI (error {code})"))?;
+            load(&jvmti, &argument.unwrap_or_default().to_string_lossy())
+        });
+        if let Err(error) = loaded {
+            say(&error);
+        }
     });
-    if let Err(error) = loaded {
-        say(&error);
-    }
     JNI_OK
 }
 

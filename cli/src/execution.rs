@@ -12,7 +12,7 @@ use precedent_trace::Verdict;
 use crate::agent_library;
 
 /// How long JVMs may outlive the command, as a script's server does while it shuts down.
-const GRACE: Duration = Duration::from_secs(30);
+const GRACE: Duration = Duration::from_secs(10);
 const POLL: Duration = Duration::from_millis(5);
 
 /// One run.

@@ -2,8 +2,15 @@
 
 use std::fs::{DirBuilder, File, OpenOptions};
 use std::io;
+use std::os::fd::AsRawFd;
 use std::os::unix::fs::{DirBuilderExt, MetadataExt, OpenOptionsExt};
 use std::path::{Path, PathBuf};
+
+/// In bytes.
+pub struct DiskSpace {
+    pub available: u64,
+    pub total: u64,
+}
 
 /// A new file that only its owner can read.
 pub fn create_private_file(path: &Path) -> io::Result<File> {
@@ -37,7 +44,6 @@ pub fn lock_directory(path: &Path) -> io::Result<File> {
 /// A store into a mapped file that has no block for it is a SIGBUS once the disk is full.
 #[cfg(target_os = "linux")]
 pub fn reserve_blocks(file: &File, bytes: usize) -> io::Result<()> {
-    use std::os::fd::AsRawFd;
     // SAFETY: the descriptor is open for as long as `file` is borrowed.
     match unsafe { libc::posix_fallocate(file.as_raw_fd(), 0, bytes as libc::off_t) } {
         0 => Ok(()),
@@ -48,6 +54,21 @@ pub fn reserve_blocks(file: &File, bytes: usize) -> io::Result<()> {
 #[cfg(not(target_os = "linux"))]
 pub fn reserve_blocks(mut file: &File, bytes: usize) -> io::Result<()> {
     io::Write::write_all(&mut file, &vec![0; bytes])
+}
+
+/// Of the file system that holds the file.
+#[allow(clippy::unnecessary_cast, reason = "the fields are narrower on other systems")]
+pub fn disk_space(file: &File) -> io::Result<DiskSpace> {
+    // SAFETY: all zeros is a valid `statvfs`, and the descriptor is open for as long as `file` is borrowed.
+    let facts = unsafe {
+        let mut facts: libc::statvfs = std::mem::zeroed();
+        if libc::fstatvfs(file.as_raw_fd(), &mut facts) != 0 {
+            return Err(io::Error::last_os_error());
+        }
+        facts
+    };
+    let bytes = |blocks| (blocks as u64).saturating_mul(facts.f_frsize as u64);
+    Ok(DiskSpace { available: bytes(facts.f_bavail), total: bytes(facts.f_blocks) })
 }
 
 fn user_id() -> u32 {

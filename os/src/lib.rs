@@ -6,6 +6,9 @@ mod host;
 mod signals;
 
 pub use exit::on_exit;
-pub use files::{cache_directory, create_private_directory, create_private_file, lock_directory, reserve_blocks};
+pub use files::{
+    DiskSpace, cache_directory, create_private_directory, create_private_file, disk_space, lock_directory,
+    reserve_blocks,
+};
 pub use host::host_name;
-pub use signals::{Signal, exit_status, forward_signals_to, received_signal};
+pub use signals::{Signal, exit_status, forward_signals_to, received_signal, without_write_signals};

@@ -35,6 +35,23 @@ pub fn received_signal() -> Option<Signal> {
     Some(RECEIVED.load(Ordering::SeqCst)).filter(|&signal| signal != 0).map(Signal)
 }
 
+/// During `work`, a write past the file-size limit or into a closed pipe fails, instead of ending the process.
+pub fn without_write_signals<T>(work: impl FnOnce() -> T) -> T {
+    // SAFETY: all zeros is a valid `sigaction`, and ignoring a signal runs no code.
+    let before = [libc::SIGXFSZ, libc::SIGPIPE].map(|signal| unsafe {
+        let (mut ignore, mut before): (libc::sigaction, libc::sigaction) = std::mem::zeroed();
+        ignore.sa_sigaction = libc::SIG_IGN;
+        libc::sigaction(signal, &ignore, &mut before);
+        (signal, before)
+    });
+    let result = work();
+    for (signal, action) in before {
+        // SAFETY: it puts back the action that the process had.
+        unsafe { libc::sigaction(signal, &action, std::ptr::null_mut()) };
+    }
+    result
+}
+
 /// As a shell reports it.
 pub fn exit_status(status: ExitStatus) -> i32 {
     status.code().unwrap_or_else(|| 128 + status.signal().unwrap_or(0))

@@ -1,7 +1,8 @@
 //! The folder through which the command line talks to the agents of one run.
 //!
-//! The command line leaves the options there. Each JVM holds a lock on a file of its own for as long as it lives,
-//! writes a byte to it once it watches a class, and leaves a [`Delivery`] beside it as it exits.
+//! The command line leaves the options there, and holds a lock on them until the run is over. Each JVM holds a lock on
+//! a file of its own for as long as it lives, writes a byte to it once it watches a class, and leaves a [`Delivery`]
+//! beside it as it exits.
 
 use std::collections::BTreeSet;
 use std::fs::{self, File, TryLockError};
@@ -50,7 +51,11 @@ pub enum Harvest {
 pub type Activity = BTreeSet<String>;
 
 /// The command line's side. The folder goes when this is dropped.
-pub struct Job(TempDir);
+pub struct Job {
+    /// First, so that it is released before the folder goes.
+    _lock: File,
+    directory: TempDir,
+}
 
 /// A JVM that loaded the agent, as the command line sees it.
 pub struct Jvm {
@@ -62,6 +67,7 @@ pub struct Jvm {
 pub struct Presence {
     file: File,
     path: PathBuf,
+    options: File,
 }
 
 impl Job {
@@ -71,13 +77,14 @@ impl Job {
             precedent_os::create_private_directory(&directory.path().join(PRESENCE))?;
             let mut file = precedent_os::create_private_file(&directory.path().join(OPTIONS))?;
             file.write_all(options.to_agent_argument().as_bytes())?;
-            io::Result::Ok(Job(directory))
+            file.lock()?;
+            io::Result::Ok(Job { _lock: file, directory })
         };
         create().context("cannot make a temporary folder (point TMPDIR at a writable one)")
     }
 
     pub fn path(&self) -> &Path {
-        self.0.path()
+        self.directory.path()
     }
 
     pub fn jvms(&self) -> io::Result<Vec<Jvm>> {
@@ -108,13 +115,35 @@ impl Jvm {
 }
 
 impl Presence {
-    /// `name` is the JVM's start time and process id, joined by a dash.
-    pub fn announce(job: &Path, name: &str) -> Result<(Presence, Options)> {
-        let options = Options::from_agent_argument(&fs::read_to_string(job.join(OPTIONS))?)?;
+    /// `name` is the JVM's start time and process id, joined by a dash. `None` if the run is over: a process that
+    /// outlives its command still passes the agent on to the JVMs that it starts.
+    pub fn announce(job: &Path, name: &str) -> Result<Option<(Presence, Options)>> {
+        let options_file = match File::open(job.join(OPTIONS)) {
+            Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(None),
+            opened => opened?,
+        };
         let path = job.join(PRESENCE).join(name);
-        let file = precedent_os::create_private_file(&path)?;
+        let file = precedent_os::create_private_file(&path);
+        if is_released(&options_file) {
+            return Ok(None);
+        }
+        let (file, options) = (file?, Options::from_agent_argument(&io::read_to_string(&options_file)?)?);
         file.lock()?;
-        Ok((Presence { file, path }, options))
+        Ok(Some((Presence { file, path, options: options_file }, options)))
+    }
+
+    /// Whether the command line has finished with the run, or has died.
+    pub fn is_run_over(&self) -> bool {
+        is_released(&self.options)
+    }
+
+    pub fn wait_until_run_is_over(&self) -> io::Result<()> {
+        loop {
+            match self.options.lock_shared() {
+                Err(error) if error.kind() == io::ErrorKind::Interrupted => {}
+                outcome => return outcome,
+            }
+        }
     }
 
     /// From now on, the lack of a delivery is an error. It needs no disk block, so a full disk cannot hide it.
@@ -126,4 +155,8 @@ impl Presence {
     pub fn deliver(&self, delivery: &Delivery) -> io::Result<()> {
         fs::write(self.path.with_extension(DELIVERY), serde_json::to_vec(delivery)?)
     }
+}
+
+fn is_released(options: &File) -> bool {
+    options.try_lock_shared().is_ok()
 }

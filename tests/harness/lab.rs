@@ -1,5 +1,6 @@
 //! A scratch folder, and commands that run in it. Command lines are strings, split at white space.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
@@ -85,14 +86,42 @@ impl Lab {
         (child, first.trim().to_owned())
     }
 
-    /// Records `java ARGUMENTS`, and asserts that its output and exit status are those of a run without the agent.
+    /// The `-agentpath:...` argument that `precedent agent OPTIONS` prints.
+    pub fn agent(&self, options: &str) -> String {
+        self.run(&format!("precedent agent {options}")).expect(0).stdout.trim().to_owned()
+    }
+
+    /// Runs `java ARGUMENTS` with the agent, and asserts that its output and exit status are those of a run without.
+    /// On the newest JDK, so must those under `-Xcheck:jni` be. The agent goes first, or where `AGENT` stands.
+    #[track_caller]
+    pub fn undisturbed(&self, options: &str, arguments: &str) -> Ran {
+        let line =
+            if arguments.contains("AGENT") { format!("java {arguments}") } else { format!("java AGENT {arguments}") };
+        let (agent, plain) = (self.agent(options), self.run(&line.replace("AGENT", "")));
+        let is_newest = jdks().last().is_some_and(|newest| newest.release == self.jdk.release);
+        for check in is_newest.then_some("-Xcheck:jni").into_iter().chain([""]) {
+            drop(fs::remove_dir_all(self.path("traces")));
+            drop(fs::remove_file(self.path("undisturbed.model")));
+            assert_eq!(self.run(&line.replace("AGENT", &format!("{check} {agent}"))), plain, "{check} {arguments}");
+        }
+        plain
+    }
+
+    /// Records `java ARGUMENTS`, which must succeed [undisturbed](Self::undisturbed).
+    #[track_caller]
     pub fn events(&self, options: &str, arguments: &str) -> Events {
-        drop(fs::remove_dir_all(self.path("traces")));
-        let agent = self.run(&format!("precedent agent --mode record -o traces {options}")).expect(0).stdout;
-        let plain = self.run(&format!("java {arguments}"));
-        assert_eq!(self.run(&format!("java {agent} {arguments}")), plain);
-        assert_eq!(plain.status, 0, "{plain:#?}");
+        self.undisturbed(&format!("--mode record -o traces {options}"), arguments).expect(0);
         Events::parse(&self.run("precedent show traces").expect(0).stdout)
+    }
+
+    /// As [`events`](Self::events), for runs with too many to print: how often each method was called.
+    #[track_caller]
+    pub fn calls(&self, options: &str, arguments: &str) -> BTreeMap<String, u64> {
+        self.undisturbed(&format!("--mode learn -m undisturbed.model {options}"), arguments).expect(0);
+        let shown = self.run("precedent show -m undisturbed.model --format json").expect(0).stdout;
+        let model: Value = serde_json::from_str(&shown).unwrap();
+        let count = |known: &Value| (known["method"].as_str().unwrap().to_owned(), known["calls"].as_u64().unwrap());
+        model["methods"].as_array().unwrap().iter().map(count).collect()
     }
 
     /// The findings of `precedent check ARGUMENTS`.

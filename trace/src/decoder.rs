@@ -1,5 +1,7 @@
 //! From chunks to calls: pairs each exit with its entry, thread by thread.
 
+use std::ops::Range;
+
 use rustc_hash::FxHashMap;
 
 use crate::chunk::Chunk;
@@ -11,6 +13,10 @@ use crate::{
     Slots, ValueStore,
 };
 
+/// How many bytes of entry events are kept for open calls, over all threads. The values that a call had at entry are
+/// not captured at its exit if they found no room.
+const MAX_PARKED_BYTES: usize = 16 << 20;
+
 /// Decodes the chunks of one JVM. A thread's chunks must come in order, each after the definitions that it uses.
 #[derive(Default)]
 pub struct Decoder {
@@ -19,6 +25,8 @@ pub struct Decoder {
     lanes: Vec<Lane>,
     lane_of_thread: FxHashMap<u64, usize>,
     free_lanes: Vec<usize>,
+    parked_bytes: usize,
+    calls: Calls,
 }
 
 /// What the events of one method hold.
@@ -40,22 +48,47 @@ enum ResultType {
     Reference,
 }
 
-/// One thread's open calls, with their values at entry.
+/// One thread's calls that stayed open past the end of a chunk. Their values are kept as they were written, since
+/// decoded ones take many times the room.
 #[derive(Default)]
 struct Lane {
-    index: usize,
     thread: u64,
+    parked: Vec<ParkedCall>,
+    entries: Vec<u8>,
+}
+
+struct ParkedCall {
+    head: Head,
+    /// How many of the lane's `entries` are its values. 0 if they were not kept.
+    length: u32,
+}
+
+/// The open calls of the chunk at hand, with their values at entry.
+#[derive(Default)]
+struct Calls {
+    lane: usize,
+    thread: u64,
+    /// How many calls are parked beneath these, and the innermost of them.
+    outer_count: usize,
+    outer_method: Option<MethodId>,
     frames: Vec<Frame>,
     store: ValueStore,
     roots: Vec<u32>,
 }
 
-struct Frame {
+#[derive(Clone, Copy)]
+struct Head {
     method: MethodId,
     site: Option<SiteId>,
     scenario: ScenarioId,
+}
+
+struct Frame {
+    head: Head,
     first_root: usize,
     mark: Mark,
+    /// Where its values stand in the chunk.
+    values: Range<u32>,
 }
 
 impl Decoder {
@@ -75,20 +108,30 @@ impl Decoder {
             return Err(Corrupt);
         }
         let index = self.lane_of(chunk.thread);
-        let lane = &mut self.lanes[index];
+        self.calls.turn_to(index, &self.lanes[index]);
         let mut reader = Reader(chunk.events);
+        let position = |reader: &Reader<'_>| (chunk.events.len() - reader.0.len()) as u32;
         while !reader.0.is_empty() {
             let header = reader.number()?;
             if header & 3 == event::ENTERED {
                 let signature = self.signatures.get((header >> 2) as usize).ok_or(Corrupt)?;
-                lane.enter(MethodId((header >> 2) as u32), chunk.scenario, signature, &self.definitions, &mut reader)?;
-                observer.entered(&lane.innermost_call(signature, &self.definitions));
+                let (method, site) = (MethodId((header >> 2) as u32), (reader.number()? as usize).wrapping_sub(1));
+                let site = self.definitions.is_caller(site, method).then_some(SiteId(site as u32));
+                let (first_root, mark, start) = (self.calls.roots.len(), self.calls.store.mark(), position(&reader));
+                self.calls.push_entry_values(signature, &self.definitions, &mut reader)?;
+                let head = Head { method, site, scenario: chunk.scenario };
+                self.calls.frames.push(Frame { head, first_root, mark, values: start..position(&reader) });
+                observer.entered(&self.calls.innermost_call(signature, &self.definitions));
             } else {
-                let signature = &self.signatures[lane.frames.last().ok_or(Corrupt)?.method.index()];
-                lane.exit(header, signature, &self.definitions, &mut reader, observer)?;
+                let method = match self.calls.frames.last() {
+                    Some(frame) => frame.head.method,
+                    None => self.resume(index)?,
+                };
+                self.calls.exit(header, &self.signatures[method.index()], &self.definitions, &mut reader, observer)?;
             }
         }
-        if lane.frames.is_empty() {
+        self.park(index, chunk);
+        if self.lanes[index].parked.is_empty() {
             self.lane_of_thread.remove(&chunk.thread);
             self.free_lanes.push(index);
         }
@@ -97,21 +140,51 @@ impl Decoder {
 
     /// Ends the calls that are still open, as [`Outcome::Unfinished`].
     pub fn finish(&mut self, observer: &mut impl Observer) {
-        for lane in &mut self.lanes {
-            while let Some(frame) = lane.frames.last() {
-                let signature = &self.signatures[frame.method.index()];
-                lane.push_uncaptured_slots(signature);
-                lane.end(signature, &self.definitions, Outcome::Unfinished, observer);
-                lane.pop();
+        for index in 0..self.lanes.len() {
+            while let Ok(method) = self.resume(index) {
+                let signature = &self.signatures[method.index()];
+                self.calls.push_uncaptured_slots(signature);
+                self.calls.end(signature, &self.definitions, Outcome::Unfinished, observer);
+                self.calls.pop();
             }
         }
+    }
+
+    fn park(&mut self, index: usize, chunk: &Chunk<'_>) {
+        let lane = &mut self.lanes[index];
+        for Frame { head, values, .. } in &self.calls.frames {
+            let values = &chunk.events[values.start as usize..values.end as usize];
+            let kept = if self.parked_bytes + values.len() <= MAX_PARKED_BYTES { values } else { &[] };
+            self.parked_bytes += kept.len();
+            lane.entries.extend_from_slice(kept);
+            lane.parked.push(ParkedCall { head: *head, length: kept.len() as u32 });
+        }
+        release_spare_room(&mut lane.entries);
+        release_spare_room(&mut lane.parked);
+    }
+
+    /// Decodes the lane's innermost call again, so that it can end.
+    #[cold]
+    fn resume(&mut self, index: usize) -> Result<MethodId, Corrupt> {
+        let lane = &mut self.lanes[index];
+        let ParkedCall { head, length } = lane.parked.pop().ok_or(Corrupt)?;
+        let (signature, start) = (&self.signatures[head.method.index()], lane.entries.len() - length as usize);
+        self.calls.turn_to(index, lane);
+        self.calls.frames.push(Frame { head, first_root: 0, mark: self.calls.store.mark(), values: 0..0 });
+        match length {
+            0 => self.calls.push_uncaptured_slots(signature),
+            _ => self.calls.push_entry_values(signature, &self.definitions, &mut Reader(&lane.entries[start..]))?,
+        }
+        lane.entries.truncate(start);
+        self.parked_bytes -= length as usize;
+        Ok(head.method)
     }
 
     fn lane_of(&mut self, thread: u64) -> usize {
         *self.lane_of_thread.entry(thread).or_insert_with(|| {
             let index = self.free_lanes.pop().unwrap_or(self.lanes.len());
             if index == self.lanes.len() {
-                self.lanes.push(Lane { index, ..Lane::default() });
+                self.lanes.push(Lane::default());
             }
             self.lanes[index].thread = thread;
             index
@@ -119,20 +192,30 @@ impl Decoder {
     }
 }
 
-impl Lane {
+/// A thread that once went deep must not keep that room for as long as it lives.
+fn release_spare_room<T>(list: &mut Vec<T>) {
+    if list.capacity() > 2 * list.len() + 8 {
+        list.shrink_to(list.len() + list.len() / 2);
+    }
+}
+
+impl Calls {
+    fn turn_to(&mut self, index: usize, lane: &Lane) {
+        self.frames.clear();
+        self.roots.clear();
+        self.store.truncate(ValueStore::default().mark());
+        (self.lane, self.thread) = (index, lane.thread);
+        (self.outer_count, self.outer_method) = (lane.parked.len(), lane.parked.last().map(|call| call.head.method));
+    }
+
     #[inline(always)]
-    fn enter(
+    fn push_entry_values(
         &mut self,
-        method: MethodId,
-        scenario: ScenarioId,
         signature: &Signature,
         definitions: &Definitions,
         reader: &mut Reader<'_>,
     ) -> Result<(), Corrupt> {
-        let site = (reader.number()? as usize).wrapping_sub(1);
-        let site = definitions.is_caller(site, method).then_some(SiteId(site as u32));
         let first_root = self.roots.len();
-        self.frames.push(Frame { method, site, scenario, first_root, mark: self.store.mark() });
         self.push_uncaptured_slots(signature);
         for &(slot, primitive) in &signature.primitives {
             self.roots[first_root + slot] = self.store.position();
@@ -215,17 +298,17 @@ impl Lane {
 
     #[inline(always)]
     fn innermost_call<'a>(&'a self, signature: &Signature, definitions: &'a Definitions) -> Call<'a> {
-        let nesting = self.frames.len() - 1;
-        let frame = &self.frames[nesting];
+        let position = self.frames.len() - 1;
+        let frame = &self.frames[position];
         Call {
             definitions,
-            scenario: frame.scenario,
+            scenario: frame.head.scenario,
             thread: self.thread,
-            lane: self.index,
-            nesting,
-            method: frame.method,
-            enclosing: nesting.checked_sub(1).map(|outer| self.frames[outer].method),
-            site: frame.site,
+            lane: self.lane,
+            nesting: self.outer_count + position,
+            method: frame.head.method,
+            enclosing: position.checked_sub(1).map(|outer| self.frames[outer].head.method).or(self.outer_method),
+            site: frame.head.site,
             entry: Slots::new(&self.store, &self.roots[frame.first_root..frame.first_root + signature.slots]),
         }
     }

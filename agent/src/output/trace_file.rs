@@ -8,9 +8,14 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 use precedent_os::create_private_file;
 use precedent_store::job::Harvest;
-use precedent_trace::chunk::Chunk;
+use precedent_trace::chunk::{Chunk, SLOT_BYTES};
 use precedent_trace::file::{BUFFER_EXTENSION, Block, EXTENSION, Writer};
 use precedent_trace::{Definition, Run, Verdict};
+
+use crate::buffer::BUFFER_BYTES;
+
+/// A trace leaves the host a tenth of its disk, or this much if that is less.
+const HOST_RESERVE_BYTES: u64 = 256 << 20;
 
 pub struct TraceFile {
     path: PathBuf,
@@ -23,7 +28,9 @@ impl TraceFile {
         let path = directory.join(name).with_extension(EXTENSION);
         let create = || {
             fs::create_dir_all(directory)?;
-            let mut writer = Writer::new(create_private_file(&path)?)?;
+            let file = create_private_file(&path)?;
+            ensure_room(&file, BUFFER_BYTES)?;
+            let mut writer = Writer::new(file)?;
             writer.write(&Block::Run(run))?;
             io::Result::Ok((Mutex::new(writer), create_private_file(&path.with_extension(BUFFER_EXTENSION))?))
         };
@@ -58,6 +65,16 @@ impl TraceFile {
     }
 
     fn write(&self, block: &Block<'_>) -> Result<()> {
-        self.writer.lock().write(block).with_context(|| format!("cannot write the trace {}", self.path.display()))
+        let written = ensure_room(&self.buffer, SLOT_BYTES).and_then(|()| self.writer.lock().write(block));
+        written.with_context(|| format!("cannot write the trace {}", self.path.display()))
     }
+}
+
+/// The application's own writes would fail on a disk that a trace had filled.
+fn ensure_room(file: &File, bytes: usize) -> io::Result<()> {
+    let disk = precedent_os::disk_space(file)?;
+    if disk.available.saturating_sub(bytes as u64) < HOST_RESERVE_BYTES.min(disk.total / 10) {
+        return Err(io::Error::new(io::ErrorKind::StorageFull, "the disk is nearly full"));
+    }
+    Ok(())
 }

@@ -131,6 +131,10 @@ final class CallStack extends EventWriter {
 
     @DontInline
     void threw(int token, Throwable exception) {
+        // The arguments of a call that overflowed the stack before it began.
+        while (referenceCount > openReferences) {
+            references[--referenceCount] = null;
+        }
         int own = depthOf(token);
         abandonAbove(own);
         boolean endsInnermost = depth == own;
@@ -187,6 +191,7 @@ final class CallStack extends EventWriter {
             if (depth * FRAME == frames.length) {
                 frames = Arrays.copyOf(frames, 2 * frames.length);
             }
+            Threads.noteAllocation(8 * primitives.length + 8 * references.length + 4 * frames.length);
             return true;
         } catch (OutOfMemoryError full) {
             muted = true;

@@ -88,6 +88,13 @@ class EventWriter {
         }
     }
 
+    /** Switches the agent off from the middle of an event. Each further try would cost the host a full collection. */
+    final void stopForFullHeap() {
+        // Sends the next event to beginAnew(), which finds that the agent has stopped.
+        unwrittenExits++;
+        Native.outOfMemory();
+    }
+
     @ForceInline
     private void advance(long at) {
         state = state & ~END_MASK | (at - slot) << 2;
@@ -119,6 +126,8 @@ class EventWriter {
                     at = Wire.number(at, Wire.ABANDONED);
                 }
                 advance(at);
+                // Published before they are struck off, since the stack may overflow in any later store.
+                UNSAFE.putLongRelease(null, slot, state | WRITING);
                 unwrittenExits -= exits;
                 if (unwrittenExits == 0) {
                     return at;

@@ -44,40 +44,57 @@ final class Identities {
         if (entry != null) {
             return entry;
         }
-        if (++askedSinceSweep >= table.length) {
-            sweep();
-        }
-        if (count < MAX_ENTRIES) {
-            entry = new Entry(object, hash, ++lastId);
-            link(table, entry);
-            count++;
+        try {
+            if (++askedSinceSweep >= table.length) {
+                sweep();
+            }
+            if (count < MAX_ENTRIES) {
+                entry = new Entry(object, hash, ++lastId);
+                Entry[] entries = table;
+                entry.next = entries[hash & (entries.length - 1)];
+                entries[hash & (entries.length - 1)] = entry;
+                count++;
+            }
+        } catch (OutOfMemoryError full) {
+            Threads.current().stopForFullHeap();
         }
         return entry;
     }
 
+    /** The table is whole at every call in here, since any of them may overflow the stack. */
     private static void sweep() {
         Entry[] entries = table;
-        boolean isCrowded = 2 * count > entries.length && entries.length < MAX_ENTRIES;
-        Entry[] swept = new Entry[isCrowded ? 2 * entries.length : entries.length];
-        count = 0;
-        for (Entry entry : entries) {
-            while (entry != null) {
-                Entry next = entry.next;
+        for (int bucket = 0; bucket < entries.length; bucket++) {
+            Entry kept = null;
+            for (Entry entry = entries[bucket]; entry != null; entry = entry.next) {
                 if (entry.get() != null) {
-                    link(swept, entry);
-                    count++;
+                    kept = entry;
+                    continue;
+                } else if (kept == null) {
+                    entries[bucket] = entry.next;
+                } else {
+                    kept.next = entry.next;
                 }
-                entry = next;
+                count--;
             }
         }
         askedSinceSweep = 0;
-        table = swept;
+        if (2 * count > entries.length && entries.length < MAX_ENTRIES) {
+            table = doubled(entries);
+        }
     }
 
-    private static void link(Entry[] entries, Entry entry) {
-        int bucket = entry.hash & (entries.length - 1);
-        entry.next = entries[bucket];
-        entries[bucket] = entry;
+    private static Entry[] doubled(Entry[] entries) {
+        Entry[] larger = new Entry[2 * entries.length];
+        for (Entry entry : entries) {
+            while (entry != null) {
+                Entry next = entry.next;
+                entry.next = larger[entry.hash & (larger.length - 1)];
+                larger[entry.hash & (larger.length - 1)] = entry;
+                entry = next;
+            }
+        }
+        return larger;
     }
 
     static final class Entry extends WeakReference<Object> {

@@ -29,9 +29,14 @@ final class Shapes {
             }
         }
         // Two threads may both describe a class. Either answer is right, and no lock is held across the JVM's work.
-        shape = new Shape(type, Native.describe(type));
-        add(shape);
-        return shape;
+        try {
+            shape = new Shape(type, Native.describe(type));
+            add(shape);
+            return shape;
+        } catch (OutOfMemoryError full) {
+            Threads.current().stopForFullHeap();
+            throw full;
+        }
     }
 
     private static synchronized void add(Shape shape) {
@@ -55,6 +60,7 @@ final class Shapes {
                 place(rebuilt, shape);
             }
         }
+        table = rebuilt;
         count = live;
         return rebuilt;
     }

@@ -17,6 +17,14 @@ final class Threads {
     /** For threads that found no memory for a stack of their own. */
     private static final CallStack MUTED = new CallStack(-1);
 
+    /** A new stack, with the thread's table of locals. */
+    private static final int STACK_BYTES = 400;
+
+    private static final int MAX_BYTES_BETWEEN_FLUSHES = 256 * 1024;
+
+    /** Threads race on it, which only makes it approximate. */
+    private static int bytesSinceFlush;
+
     static {
         MUTED.muted = true;
     }
@@ -30,6 +38,17 @@ final class Threads {
         return stack != null && stack.thread == thread ? stack : uncached(thread);
     }
 
+    /** The cache would keep the stacks of ended threads, so it is emptied now and then. Live ones come back to it. */
+    static void noteAllocation(int bytes) {
+        bytesSinceFlush += bytes;
+        if (bytesSinceFlush > MAX_BYTES_BETWEEN_FLUSHES) {
+            bytesSinceFlush = 0;
+            for (int i = 0; i < CACHE_SIZE; i++) {
+                CACHE[i] = null;
+            }
+        }
+    }
+
     @DontInline
     private static CallStack uncached(long thread) {
         CallStack stack;
@@ -38,6 +57,7 @@ final class Threads {
             if (stack == null) {
                 stack = new CallStack(thread);
                 STACKS.set(stack);
+                noteAllocation(STACK_BYTES);
             }
         } catch (OutOfMemoryError full) {
             Native.outOfMemory();
