@@ -3,6 +3,7 @@
 mod exit;
 mod files;
 mod host;
+mod memory;
 mod signals;
 
 pub use exit::on_exit;
@@ -11,4 +12,5 @@ pub use files::{
     reserve_blocks,
 };
 pub use host::host_name;
+pub use memory::memory_limit;
 pub use signals::{Signal, exit_status, forward_signals_to, received_signal, without_write_signals};

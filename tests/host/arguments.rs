@@ -6,7 +6,7 @@ use crate::harness::Lab;
 #[test]
 fn cyclic_and_million_element_arguments_make_small_events() {
     for lab in Lab::each(8) {
-        let events = lab.events(SCOPE, "Extremes huge");
+        let events = lab.events(SCOPE, "-Xms256m -XX:+UseSerialGC Extremes huge");
         for (label, size) in [("cycle", 2), ("list", 1_000_000), ("map", 1_000_000), ("array", 1_000_000)] {
             assert_eq!(events.taken(label)["value.size()"], size, "{label}");
         }

@@ -54,7 +54,17 @@ fn ended_threads_and_live_objects_keep_little_of_the_heap() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn deep_recursion_with_large_arguments_stays_under_the_cap() {
+fn deep_recursion_with_large_arguments_takes_little_memory() {
     let kilobytes = added_by_agent(&Lab::new(), "-Xss16m Extremes deep 8000");
     assert!(kilobytes < 80 * 1024, "{kilobytes} kB");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn at_its_memory_cap_the_agent_says_that_it_is_off_and_the_application_goes_on() {
+    let lab = Lab::new();
+    let agent = lab.agent(&format!("--mode learn {SCOPE}"));
+    lab.write("limited", format!("ulimit -m 32768 && exec \"$JAVA\" '{agent}' -Xss16m Extremes deep 8000"));
+    let ran = lab.run("sh limited").expect(0).saying("its cap of 8 MB");
+    assert_eq!((ran.stdout.lines().count(), ran.stderr.lines().count()), (1, 1));
 }

@@ -27,7 +27,7 @@ fn classes_from_before_stack_maps_are_watched() {
     for lab in Lab::each(8) {
         for (class, version) in [("Idioms", 49), ("Idioms$Base", 45), ("Idioms$Derived", 48)] {
             let mut bytes = fs::read(lab.jdk.targets().join(format!("{class}.class"))).unwrap();
-            bytes[4..8].copy_from_slice(&[0, 3, 0, version]);
+            bytes[4..8].copy_from_slice(&[0, if version == 45 { 3 } else { 0 }, 0, version]);
             lab.write(&format!("{class}.class"), bytes);
         }
         let arguments = format!("-cp .:{} Idioms constructors", lab.jdk.targets().display());
@@ -81,11 +81,16 @@ fn the_null_arguments_of_a_resumed_suspend_function_are_not_recorded() {
 #[test]
 fn identity_hashes_shift_the_same_way_in_every_mode() {
     for lab in Lab::each(8) {
-        let hash = |verb| {
-            lab.run(&format!("precedent {verb} --include Meter --include Sink -- java Idioms hashes")).expect(0).stdout
+        // The main thread's hashes are always this sequence, but where `main` starts in it is a race on JDK 11.
+        let sequence = lab.run("java Idioms sequence").stdout;
+        let place = |hash: &str| sequence.lines().position(|known| known == hash).unwrap();
+        let hashes_used = |verb| {
+            let ran = lab.run(&format!("precedent {verb} --include Meter --include Sink -- java Idioms hashes"));
+            let printed = ran.expect(0).stdout;
+            let places: Vec<usize> = printed.lines().map(place).collect();
+            places[1] - places[0]
         };
-        let learned = hash("learn");
-        assert_eq!(hash("check -o report"), learned);
-        assert_eq!(hash("record -o traces"), learned);
+        let learning = hashes_used("learn");
+        assert_eq!([hashes_used("check -o report"), hashes_used("record -o traces")], [learning; 2]);
     }
 }

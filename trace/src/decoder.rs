@@ -361,3 +361,16 @@ impl Signature {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_list_that_was_once_long_gives_its_room_back() {
+        let mut list = vec![0u8; 1 << 20];
+        list.truncate(100);
+        release_spare_room(&mut list);
+        assert!(list.capacity() <= 200);
+    }
+}

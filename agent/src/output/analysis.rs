@@ -14,6 +14,7 @@ use precedent_trace::{Decoder, Observer, Run, Verdict};
 
 use super::Message;
 use super::findings_file::FindingsFile;
+use super::memory_cap::ensure_under_cap;
 use super::trace_file::TraceFile;
 use crate::buffer::Buffer;
 use crate::secrets::Secrets;
@@ -80,6 +81,7 @@ impl Task {
                 (Harvest::Checked { findings, coverage: checker.coverage().clone(), activity }, reply)
             }
             Task::Record(trace) => loop {
+                ensure_under_cap()?;
                 match inbox.recv()? {
                     Message::Definitions(definitions) => trace.define(definitions)?,
                     Message::Chunk(sealed) => buffer.consume(sealed, |chunk| trace.append(chunk))?,
@@ -100,6 +102,7 @@ fn decode_until(
     observer: &mut impl Observer,
 ) -> Result<Option<Farewell>> {
     loop {
+        ensure_under_cap()?;
         let patience = deadline.map_or(Some(Duration::MAX), |deadline| deadline.checked_duration_since(Instant::now()));
         match patience.map_or(Err(RecvTimeoutError::Timeout), |patience| inbox.recv_timeout(patience)) {
             Ok(Message::Definitions(definitions)) => definitions.into_iter().for_each(|each| decoder.define(each)),

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod findings_file;
+mod memory_cap;
 mod trace_file;
 
 use std::path::Path;

@@ -58,10 +58,10 @@ public final class Extremes {
         cycle.add(new Link());
         Sink.take("cycle", cycle);
         List<Integer> list = new ArrayList<>();
-        Map<Integer, Object> map = new HashMap<>();
+        Map<Integer, Object> map = new HashMap<>(1 << 21);
         for (int i = 0; i < 1_000_000; i++) {
             list.add(i);
-            map.put(i, list);
+            map.put(list.get(i), list);
         }
         Sink.take("list", list);
         Sink.take("map", map);

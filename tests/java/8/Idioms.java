@@ -85,7 +85,12 @@ public final class Idioms {
             Suspending state = new Suspending();
             System.out.println(Suspending.fetch("home", state));
             System.out.println(state.invokeSuspend(null));
+        } else if (arguments[0].equals("sequence")) {
+            for (int i = 0; i < 1000; i++) {
+                System.out.println(new Object().hashCode());
+            }
         } else {
+            System.out.println(new Object().hashCode());
             Set<Object> set = new HashSet<Object>();
             for (int i = 0; i < 60; i++) {
                 Meter meter = new Meter();
