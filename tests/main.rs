@@ -9,6 +9,7 @@ mod demo;
 mod flattening;
 mod getters;
 mod harness;
+mod host;
 mod jdk_values;
 mod learning;
 mod plug_ins;

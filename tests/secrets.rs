@@ -32,11 +32,7 @@ fn assert_clean(file: &Path) {
 #[test]
 fn a_trace_has_none_and_keeps_the_rest() {
     for lab in Lab::each(8) {
-        lab.run(&format!(
-            "precedent record -o traces {OPTIONS} -- {}",
-            login("").replace("argument-XSECX", "argument")
-        ))
-        .expect(0);
+        lab.run(&format!("precedent record -o traces {OPTIONS} -- {}", login(""))).expect(0);
         lab.run("precedent show -o events traces").expect(0);
         assert_clean(&lab.files("traces")[0]);
         assert_clean(&lab.path("events"));
@@ -59,7 +55,7 @@ fn a_trace_has_none_and_keeps_the_rest() {
 fn the_buffer_of_a_killed_jvm_has_none() {
     let lab = Lab::new();
     let agent = lab.run(&format!("precedent agent --mode record -o traces {OPTIONS}")).expect(0).stdout;
-    let (jvm, _) = lab.start(&login(&format!("{agent} -Dhang=true")).replace("argument-XSECX", "argument"));
+    let (jvm, _) = lab.start(&login(&format!("{agent} -Dhang=true")));
     signal(jvm.id(), libc::SIGKILL);
     finish(jvm);
     assert_eq!(lab.files("traces").len(), 2);

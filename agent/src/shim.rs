@@ -11,7 +11,7 @@ use precedent_trace::chunk::{SLOT_BYTES, SLOTS};
 
 use crate::entry_points::guarded;
 use crate::jvm::{Called, Class, Jvm, Offsets};
-use crate::secrets::{self, Verdict};
+use crate::secrets::Verdict;
 
 const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shim_classes.rs"));
 const NATIVE: &str = "java/precedent/Native";
@@ -160,7 +160,7 @@ unsafe extern "system" fn learn_secret(jni: *mut JNIEnv, _: jclass, text: jstrin
         let text = unsafe { Jvm::brief(agent.tool, jni).object(text).context("no text")?.beginning::<KEPT_UNITS>() };
         let is_news = agent.secrets.learn(&text);
         if is_news {
-            agent.output.buffer.rewrite(thread as u64, |events| secrets::wipe(events, &text));
+            agent.output.retract(&text, thread as u64, &agent.secrets)?;
         }
         Ok(is_news)
     });

@@ -14,7 +14,7 @@ pub enum Definition {
     Method(Method),
     Site(Site),
     Shape(Shape),
-    /// A scenario's name.
+    /// A scenario's name. It may be padded with spaces, so that a trace can mask it later.
     Scenario(String),
     Note(Note),
 }
@@ -221,7 +221,7 @@ impl Definitions {
                 self.sites.push(site);
             }
             Definition::Shape(shape) => self.shapes.push(shape),
-            Definition::Scenario(name) => self.scenarios.push(name),
+            Definition::Scenario(name) => self.scenarios.push(name.trim_end().to_owned()),
             Definition::Note(note) => self.notes.push(note),
         }
     }

@@ -7,6 +7,7 @@ mod role;
 mod secret_slots;
 
 use std::collections::BTreeSet;
+use std::mem::Discriminant;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
@@ -42,8 +43,8 @@ struct Registry {
     origin_of_location: FxHashMap<String, Origin>,
     owners: FxHashMap<String, Owner>,
     component_ids: FxHashMap<String, u32>,
-    /// By the hash of a class file. One that is retransformed or redeployed keeps its ids.
-    first_ids: FxHashMap<(u64, bool), FirstIds>,
+    /// By the hash of a class file, and its role. One that is retransformed or redeployed keeps its ids.
+    first_ids: FxHashMap<(u64, Discriminant<Role<'static>>), FirstIds>,
     next_ids: FirstIds,
     matched_patterns: BTreeSet<String>,
 }
@@ -79,7 +80,7 @@ impl Classes {
 
         let component = role.component(&name);
         let component_id = component.map_or(0, |component| registry.component_id(component));
-        let identity = (xxh3_64(bytes), component.is_some());
+        let identity = (xxh3_64(bytes), role.kind());
         let known_ids = registry.first_ids.get(&identity).copied();
         let first_ids = known_ids.unwrap_or(registry.next_ids);
         let mut policy = ClassPolicy::new(&class, &name, role, &self.scope, component_id, first_ids);

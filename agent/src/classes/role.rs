@@ -1,5 +1,7 @@
 //! What the scope makes of a class.
 
+use std::mem::{Discriminant, discriminant};
+
 use precedent_options::{Pattern, Scope};
 
 use super::origin::{Origin, generated_name, is_launcher};
@@ -31,6 +33,15 @@ impl<'a> Role<'a> {
             _ if !scope.includes.is_empty() => Some(Role::Bystander),
             _ => Some(if scope.models_own_code() { Role::Own } else { Role::Caller }),
         }
+    }
+
+    pub fn kind(self) -> Discriminant<Role<'static>> {
+        discriminant(&match self {
+            Role::Library { .. } => Role::Library { component: "" },
+            Role::Own => Role::Own,
+            Role::Caller => Role::Caller,
+            Role::Bystander => Role::Bystander,
+        })
     }
 
     pub fn component<'b>(self, class: &'b str) -> Option<&'b str>

@@ -2,6 +2,7 @@
 
 mod analysis;
 mod findings_file;
+mod memory_cap;
 mod trace_file;
 
 use std::path::Path;
@@ -23,7 +24,7 @@ use self::trace_file::TraceFile;
 use crate::buffer::{Buffer, Sealed};
 use crate::entry_points::without_panic;
 use crate::launch::Launch;
-use crate::secrets::Secrets;
+use crate::secrets::{Secrets, wipe};
 
 /// How long the JVM's exit may be held up. The buffer bounds the work that is left, so only a fault comes near it.
 const DEADLINE: Duration = Duration::from_secs(60);
@@ -104,6 +105,19 @@ impl Output {
             Some(trace) => trace.define(definitions),
             None => self.messages.send(Message::Definitions(definitions)).map_err(|_| anyhow!("its analysis ended")),
         }
+    }
+
+    pub fn define_scenario(&self, name: &str) -> Result<()> {
+        match &self.trace {
+            Some(trace) => trace.define_scenario(name),
+            None => self.define(vec![Definition::Scenario(name.to_owned())]),
+        }
+    }
+
+    /// Takes a text that has just turned out to be a secret out of what is already written, as far as it can be.
+    pub fn retract(&self, secret: &str, thread: u64, secrets: &Secrets) -> Result<()> {
+        self.buffer.rewrite(thread, |events| wipe(events, secret));
+        self.trace.iter().try_for_each(|trace| trace.mask_scenario(|name| secrets.mask_command(name)))
     }
 
     /// The buffer must be closed. `None` if there is nothing to deliver.

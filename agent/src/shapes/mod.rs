@@ -168,7 +168,8 @@ impl Study<'_, '_> {
     /// Whether nothing promises the order in which this set or map gives its elements.
     fn is_unordered(&self) -> bool {
         let is_any = |names: &[&str]| names.iter().any(|name| self.implements(&format!("java.util.{name}")));
-        is_any(&["Set", "Map", "Dictionary"]) && !is_any(&["SortedSet", "SortedMap", "EnumSet", "EnumMap", "LinkedHashSet", "LinkedHashMap"])
+        is_any(&["Set", "Map", "Dictionary"])
+            && !is_any(&["SortedSet", "SortedMap", "EnumSet", "EnumMap", "LinkedHashSet", "LinkedHashMap"])
     }
 
     /// A pattern for a class holds for its subclasses. `Object` does not count, or `*` would name every class twice over.

@@ -6,7 +6,7 @@ package java.precedent;
  * race on the balance, which only makes it approximate.
  */
 final class Credit {
-    private static final long MAX_BALANCE = 1 << 27;
+    private static final long MAX_BALANCE = 1 << 28;
     private static final long PER_BYTE = 8;
 
     private static long balance = MAX_BALANCE;

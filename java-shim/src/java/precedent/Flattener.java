@@ -169,6 +169,9 @@ final class Flattener {
             }
             isInsideSecret = false;
             isUnordered = false;
+            if (failure instanceof OutOfMemoryError) {
+                Threads.current().stopForFullHeap();
+            }
             return Wire.tag(at, Wire.NOT_CAPTURED);
         }
     }

@@ -6,6 +6,9 @@ import java.lang.reflect.Array;
 
 /** Reads the JDK's objects that hold text as strings. It takes no lock, and initialises no class. */
 final class Texts {
+    /** A copy takes the application's heap. */
+    private static final int MAX_COPIED = 1 << 16;
+
     private Texts() {}
 
     /** Null if it cannot be read now. */
@@ -17,7 +20,7 @@ final class Texts {
         Object array = UNSAFE.getReference(value, shape.operands[0]);
         int count = UNSAFE.getInt(value, shape.operands[1]);
         boolean isUtf16 = shape.operands[2] >= 0 && UNSAFE.getByte(value, shape.operands[2]) != 0;
-        if (array == null || (count > Wire.MAX_TEXT_LENGTH && !Credit.spend(count))) {
+        if (array == null || count > MAX_COPIED || (count > Wire.MAX_TEXT_LENGTH && !Credit.spend(count))) {
             return null;
         } else if (!isUtf16) {
             return beginning(array, count);
