@@ -32,6 +32,7 @@ struct Sighting<'a> {
     /// Whether really calling the getters would show the change.
     has_getter: bool,
     values: &'a Map<String, Value>,
+    not_captured: Vec<&'a str>,
 }
 
 pub fn run(names: &[&str]) -> Result<()> {
@@ -55,8 +56,8 @@ fn count(name: &str, sightings: &[Sighting]) -> Result<()> {
     let mut failures: Vec<Vec<&Sighting>> = Vec::new();
     for sightings in sightings.chunk_by(|left, right| left.class == right.class) {
         let [before, changes @ .., after] = sightings else { bail!("a class was seen only once") };
-        ensure!(before.values == after.values, "the values of {} change by themselves", before.class);
-        let unchanged = changes.iter().filter(|change| change.values == before.values);
+        ensure!(before.looks_like(after), "the values of {} change by themselves", before.class);
+        let unchanged = changes.iter().filter(|change| change.looks_like(before));
         let (secret, unseen): (Vec<_>, Vec<_>) = unchanged.partition(|change| change.is_masked());
         classes += 1;
         fields += changes.len();
@@ -83,7 +84,22 @@ impl<'a> Sighting<'a> {
     fn of((label, entry): (&'a str, &'a Value)) -> Option<Sighting<'a>> {
         let (class, field) = label.split_once('#')?;
         let (field, has_getter) = (field.trim_end_matches('*'), !field.ends_with('*'));
-        Some(Sighting { class, field, has_getter, values: entry["values"].as_object()? })
+        let not_captured = entry["not_captured"].as_array().into_iter().flatten().filter_map(Value::as_str).collect();
+        Some(Sighting { class, field, has_getter, values: entry["values"].as_object()?, not_captured })
+    }
+
+    /// A value that one of them did not capture is no difference, as in a check.
+    fn looks_like(&self, other: &Sighting) -> bool {
+        let gaps = || self.not_captured.iter().chain(&other.not_captured);
+        let is_unknown = |name: &str| {
+            gaps().any(|gap| {
+                name.starts_with(gap.split_once("..]").map_or(*gap, |_| gap.rsplit_once('[').unwrap_or_default().0))
+            })
+        };
+        self.values
+            .keys()
+            .chain(other.values.keys())
+            .all(|name| self.values.get(name) == other.values.get(name) || is_unknown(name))
     }
 
     /// Whether an inspector that is named after the field gives the mask.

@@ -48,6 +48,8 @@ impl<'a> NamedValues<'a> {
                     self.add(&format!("{name}.{}", inspector.name), value);
                 }
             }
+            // Only its class could be read.
+            (Data::Object(_), _) => self.not_captured.push(name.to_owned()),
             (Data::Collection(collection), _) => self.add_collection(name, collection),
             _ => {}
         }
