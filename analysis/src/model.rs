@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use precedent_trace::Note;
 
 use crate::MethodKey;
-use crate::invariants::ValueModel;
+use crate::invariants::{Facts, ValueModel};
 use crate::order::OrderModel;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -63,6 +63,11 @@ impl Model {
     /// For texts that turned out to be secrets after they were learned.
     pub fn forget_texts(&mut self, is_secret: impl Fn(&str) -> bool) {
         self.methods.values_mut().for_each(|method| method.values.forget_texts(&is_secret));
+    }
+
+    /// What holds of a method's values. It includes facts that still wait for a second run.
+    pub fn facts(&self, method: &MethodKey) -> Facts {
+        self.methods.get(method).map(|known| known.values.facts(&known.slot_names)).unwrap_or_default()
     }
 
     pub fn calls(&self) -> u64 {

@@ -178,7 +178,13 @@ impl<'a> Collection<'a> {
 
     /// A hash of all the elements, for a collection past the size limit.
     pub fn hash(self) -> Option<u64> {
-        Some(self.0.node().bits).filter(|&hash| hash != 0)
+        Some(self.0.node().bits).filter(|&hash| hash != 0 && !self.is_whole())
+    }
+
+    /// Tells whole collections apart. Only imported traces have it.
+    #[inline]
+    pub fn identity(self) -> Option<u64> {
+        Some(self.0.node().bits).filter(|&id| id != 0 && self.is_whole())
     }
 
     /// For a map, each key and then its value.

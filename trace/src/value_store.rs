@@ -130,7 +130,8 @@ impl ValueStore {
         self.position() - 1
     }
 
-    /// `pushed` counts the elements or entries that were pushed, and `size` those that the collection has.
+    /// `pushed` counts the elements or entries that were pushed, and `size` those that the collection has. `hash` is
+    /// the identity if those are the same.
     pub fn close_collection(&mut self, collection: u32, pushed: u32, size: u32, ordered: bool, hash: Option<u64>) {
         let whole = pushed == size;
         if !ordered && whole {
