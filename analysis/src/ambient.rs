@@ -59,6 +59,11 @@ impl Ambient {
         is_port_or_nano_time || is_epoch_day || is_year || self.is_instant(number)
     }
 
+    /// Whether texts that begin so may do that only because they begin with the host's name or a directory.
+    pub fn may_begin_a_place(&self, prefix: &str) -> bool {
+        self.places.iter().any(|place| place.starts_with(prefix) || has_whole(prefix, place))
+    }
+
     pub fn echoes_text(&self, text: &str) -> bool {
         let mut numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| digits.len() >= 4);
         self.places.iter().any(|place| has_whole(text, place))

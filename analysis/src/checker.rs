@@ -8,8 +8,9 @@ use serde::{Deserialize, Serialize};
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::invariants::ValueChecker;
 use crate::learner::{components_of, entry_at, is_modelled};
+use crate::model::ClassCache;
 use crate::order::{CallSequences, OrderChecker};
-use crate::{Finding, MethodKey, MethodModel, Model};
+use crate::{Finding, MethodKey, Model};
 
 pub struct Checker<'model> {
     model: &'model Model,
@@ -18,13 +19,13 @@ pub struct Checker<'model> {
     sequences: CallSequences,
     sequence: Vec<u32>,
     values: ValueChecker<'model>,
+    classes: ClassCache,
     log: FindingLog,
     position: u64,
     coverage: Coverage,
 }
 
 struct KnownMethod<'model> {
-    model: &'model MethodModel,
     order: Option<OrderChecker<'model>>,
 }
 
@@ -43,6 +44,7 @@ impl<'model> Checker<'model> {
             sequences: CallSequences::default(),
             sequence: Vec::new(),
             values: ValueChecker::new(run),
+            classes: ClassCache::default(),
             log: FindingLog::default(),
             position: 0,
             coverage: Coverage::default(),
@@ -79,11 +81,12 @@ impl Observer for Checker<'_> {
             let method = &call.definitions[call.method];
             let (key, model) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
             self.coverage.checked_methods.insert(key.clone());
-            Some(Box::new(KnownMethod { model, order: OrderChecker::new(&model.order, &mut self.sequences) }))
+            self.values.prepare(call, &model.values, self.classes.invariants_for(self.model, key));
+            Some(Box::new(KnownMethod { order: OrderChecker::new(&model.order, &mut self.sequences) }))
         });
         let Some(known) = known else { return };
         self.coverage.checked_calls += 1;
-        self.values.observe(&known.model.values, call, ending, occurrence, &mut self.log);
+        self.values.observe(call, ending, occurrence, &mut self.log);
         if has_sequence && let Some(order) = &mut known.order {
             order.observe(&self.sequence, &self.sequences, call.definitions, occurrence, &mut self.log);
         }

@@ -22,6 +22,15 @@ impl From<&Method> for MethodKey {
 impl MethodKey {
     /// `org.json.JSONObject.get(String)`
     pub fn with_parameters(&self) -> String {
+        format!("{self}({})", self.parameter_types().join(", "))
+    }
+
+    /// Simple names, as Java spells them.
+    pub(crate) fn result_type(&self) -> String {
+        simple_name(&java_type(self.descriptor.rsplit(')').next().unwrap_or_default())).to_owned()
+    }
+
+    pub(crate) fn parameter_types(&self) -> Vec<String> {
         let mut rest = self.descriptor.trim_start_matches('(').split(')').next().unwrap_or_default();
         let mut types = Vec::new();
         while let Some(element) = rest.find(|letter| letter != '[') {
@@ -31,7 +40,7 @@ impl MethodKey {
             types.push(simple_name(&java_type(parameter)).to_owned());
             rest = others;
         }
-        format!("{self}({})", types.join(", "))
+        types
     }
 }
 

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, BTreeSet};
 use precedent_trace::Note;
 
 use crate::MethodKey;
-use crate::invariants::{Facts, ValueModel};
+use crate::invariants::{ClassInvariants, Declaration, Facts, ValueModel};
+use crate::method_key::simple_name;
 use crate::order::OrderModel;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -27,6 +28,10 @@ pub struct MethodModel {
     pub values: ValueModel,
     pub order: OrderModel,
 }
+
+/// The invariants of each class, worked out when they are first needed.
+#[derive(Default)]
+pub(crate) struct ClassCache(BTreeMap<Option<String>, ClassInvariants>);
 
 /// Whether two models that are merged saw the same run. A concrete value is trusted only once two runs showed it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -65,9 +70,15 @@ impl Model {
         self.methods.values_mut().for_each(|method| method.values.forget_texts(&is_secret));
     }
 
-    /// What holds of a method's values. It includes facts that still wait for a second run.
-    pub fn facts(&self, method: &MethodKey) -> Facts {
-        self.methods.get(method).map(|known| known.values.facts(&known.slot_names)).unwrap_or_default()
+    /// What holds of each method's values. It includes facts that still wait for a second run.
+    pub fn all_facts(&self) -> impl Iterator<Item = (&MethodKey, &MethodModel, Facts)> {
+        let mut classes = ClassCache::default();
+        self.methods.iter().map(move |(key, method)| {
+            let receiver = method.has_receiver().then(|| simple_name(&key.class).to_owned());
+            let types = receiver.into_iter().chain(key.parameter_types()).chain([key.result_type()]).collect();
+            let declaration = Declaration { slot_names: &method.slot_names, types };
+            (key, method, method.values.facts(&declaration, classes.invariants_for(self, key)))
+        })
     }
 
     pub fn calls(&self) -> u64 {
@@ -82,7 +93,24 @@ impl Model {
     }
 }
 
+impl ClassCache {
+    /// Those of the method's class, if it has a receiver.
+    pub fn invariants_for(&mut self, model: &Model, key: &MethodKey) -> &ClassInvariants {
+        let has_receiver = model.methods.get(key).is_some_and(MethodModel::has_receiver);
+        self.0.entry(has_receiver.then(|| key.class.clone())).or_insert_with(|| {
+            let first = MethodKey { class: key.class.clone(), name: String::new(), descriptor: String::new() };
+            let methods =
+                model.methods.range(first..).take_while(|(other, _)| has_receiver && other.class == key.class);
+            ClassInvariants::of(methods.filter(|(_, method)| method.has_receiver()).map(|(_, method)| &method.values))
+        })
+    }
+}
+
 impl MethodModel {
+    fn has_receiver(&self) -> bool {
+        self.slot_names.first().is_some_and(|name| name == "this")
+    }
+
     fn merge(&mut self, other: MethodModel, runs: Runs) {
         let unnamed = |names: &[String]| names.iter().filter(|name| name.starts_with("arg")).count();
         if (unnamed(&other.slot_names), &other.slot_names) < (unnamed(&self.slot_names), &self.slot_names) {

@@ -1,17 +1,21 @@
 //! Holds batches of calls against the enforced facts.
 
-use precedent_trace::{Call, Definitions, Ending, Layout, MethodId, Outcome, Owner, Run, Shape, ShapeId};
-use rustc_hash::FxHashMap;
+use std::rc::Rc;
+
+use precedent_trace::{Call, Definitions, Ending, MethodId, Run};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ValueModel;
-use super::column::{Column, LIBRARY_CLASS, NULL, class_name};
-use super::fact::{Claim, Fact};
-use super::inference::{cells_from, infer};
-use super::outcomes::exception_class;
-use super::summary::echoes;
+use super::case::{BatchKey, Case, tells_sites_apart};
+use super::claim::{Fact, Predicate};
+use super::class_invariants::ClassInvariants;
+use super::column::{Column, Rows, each_row};
+use super::inference::infer;
+use super::outcomes::Outcomes;
+use super::subscripts::Columns;
 use super::table::Table;
-use super::variable::{Sort, Variable};
+use super::variable::Variable;
+use super::violations::Judge;
 use super::wording::Wording;
 use crate::FindingKind;
 use crate::ambient::Ambient;
@@ -28,28 +32,29 @@ pub(crate) struct ValueChecker<'model> {
 
 struct MethodChecker<'model> {
     model: &'model ValueModel,
-    may_return: bool,
+    outcomes: Outcomes,
     /// Those about the entry first: a broken input explains a broken exit.
-    rules: Vec<Rule<'model>>,
-    table: Table,
-    /// How many of the table's columns the rules know of.
-    bound_columns: usize,
-    /// By row.
-    occurrences: Vec<Occurrence>,
+    facts: Vec<Rc<Fact>>,
+    tells_sites_apart: bool,
+    batches: Vec<(BatchKey, BatchChecker)>,
     is_pending: bool,
 }
 
-struct Rule<'model> {
-    fact: Fact<'model>,
-    subject: u64,
-    /// The columns of the fact's variable and of its other one, which may be the same, once both have appeared.
-    columns: Option<[usize; 2]>,
+struct BatchChecker {
+    /// If the way in which these calls end is itself new.
+    new_ending: Option<Case>,
+    rules: Vec<Rule>,
+    columns: Columns,
+    /// How many of the table's columns the rules know of.
+    width: usize,
+    /// By row.
+    occurrences: Vec<Occurrence>,
 }
 
-struct Violation {
-    row: u32,
-    rule: usize,
-    cells: [i64; 2],
+struct Rule {
+    fact: Rc<Fact>,
+    /// The column of each of the fact's variables, once all have appeared.
+    columns: Option<Vec<usize>>,
 }
 
 impl<'model> ValueChecker<'model> {
@@ -57,197 +62,168 @@ impl<'model> ValueChecker<'model> {
         ValueChecker { ambient: Ambient::new(run), methods: Vec::new(), pending: Vec::new() }
     }
 
-    #[inline]
-    pub fn observe(
-        &mut self,
-        model: &'model ValueModel,
-        call: &Call<'_>,
-        ending: &Ending<'_>,
-        occurrence: Occurrence,
-        log: &mut FindingLog,
-    ) {
-        let definitions = call.definitions;
-        let method = entry_at(&mut self.methods, call.method.index())
-            .get_or_insert_with(|| MethodChecker::new(model, call.entry.iter().len()));
-        let mut report = |thrown: Option<&str>| {
-            let subject = xxh3_64(thrown.unwrap_or_default().as_bytes());
-            log.report(definitions, occurrence, FindingKind::Exception, subject, || model.outcomes.describe(thrown));
+    /// Must come before the method's first call.
+    pub fn prepare(&mut self, call: &Call<'_>, model: &'model ValueModel, class: &ClassInvariants) {
+        let mut facts: Vec<Fact> = infer(model);
+        // Calls that throw are no evidence for a class's invariants, so a method that has thrown is not held to them at entry.
+        let inherited: Vec<Fact> =
+            class.facts(true).chain(class.facts(false).filter(|_| model.outcomes().threw.is_empty())).collect();
+        let is_new = |fact: &Fact| {
+            facts.iter().all(|own| own.claim != fact.claim || !own.is_enforced || own.condition.is_some())
         };
-        match ending.outcome {
-            Outcome::Returned { .. } if !method.may_return => report(None),
-            Outcome::Threw(exception) => {
-                let class = exception_class(definitions, exception.shape());
-                if !model.outcomes.may_throw(class) {
-                    report(Some(class));
-                }
-            }
-            _ => {}
+        let inherited: Vec<Fact> = inherited.into_iter().filter(is_new).collect();
+        facts.extend(inherited);
+        facts.retain(|fact| fact.is_enforced);
+        facts
+            .sort_by_key(|fact| (fact.claim.is_about_exit(), fact.condition.is_some(), fact.claim.variables.len() > 1));
+        *entry_at(&mut self.methods, call.method.index()) = Some(Box::new(MethodChecker {
+            model,
+            outcomes: model.outcomes(),
+            facts: facts.into_iter().map(Rc::new).collect(),
+            tells_sites_apart: tells_sites_apart(&call.definitions[call.method]),
+            batches: Vec::new(),
+            is_pending: false,
+        }));
+    }
+
+    #[inline]
+    pub fn observe(&mut self, call: &Call<'_>, ending: &Ending<'_>, occurrence: Occurrence, log: &mut FindingLog) {
+        let Some(Some(method)) = self.methods.get_mut(call.method.index()) else { return };
+        let key = BatchKey::of(call, ending, method.tells_sites_apart);
+        let index =
+            method.batches.iter().position(|(known, _)| *known == key).unwrap_or_else(|| method.add_batch(key, call));
+        let batch = &mut method.batches[index].1;
+        if let Some(case) = &batch.new_ending {
+            let thrown = if let Case::Threw(class) = case { Some(class.as_str()) } else { None };
+            let subject = xxh3_64(thrown.unwrap_or_default().as_bytes());
+            log.report(call.definitions, occurrence, FindingKind::Exception, subject, || {
+                method.outcomes.describe(thrown)
+            });
         }
-        if method.rules.is_empty() {
+        if batch.rules.is_empty() {
             return;
         }
         if !std::mem::replace(&mut method.is_pending, true) {
             self.pending.push(call.method);
         }
-        method.occurrences.push(occurrence);
-        if method.table.push(call, ending) {
-            method.check(definitions, &self.ambient, log);
+        batch.occurrences.push(occurrence);
+        if batch.columns.table.push(call, ending) {
+            batch.check(method.model, &Judge { definitions: call.definitions, ambient: &self.ambient }, log);
         }
     }
 
     pub fn flush(&mut self, definitions: &Definitions, log: &mut FindingLog) {
+        let judge = Judge { definitions, ambient: &self.ambient };
         for id in self.pending.drain(..) {
             if let Some(method) = &mut self.methods[id.index()] {
-                method.check(definitions, &self.ambient, log);
+                method.batches.iter_mut().for_each(|(_, batch)| batch.check(method.model, &judge, log));
                 method.is_pending = false;
             }
         }
     }
 }
 
-impl<'model> MethodChecker<'model> {
+impl MethodChecker<'_> {
     #[cold]
-    fn new(model: &'model ValueModel, slots: usize) -> Box<MethodChecker<'model>> {
-        let mut rules: Vec<Rule> = infer(model).into_iter().filter(|fact| fact.is_enforced).map(Rule::new).collect();
-        rules.sort_by_key(|rule| (rule.fact.is_about_exit(), rule.fact.other().is_some()));
-        Box::new(MethodChecker {
-            model,
-            may_return: model.outcomes.may_return(),
-            rules,
-            table: Table::new(slots),
-            bound_columns: 0,
+    fn add_batch(&mut self, key: BatchKey, call: &Call<'_>) -> usize {
+        let case = key.case(call.definitions);
+        let applicable =
+            self.facts.iter().filter(|fact| fact.applies_to(&case) && (key.has_changes || !fact.claim.is_frame()));
+        let batch = BatchChecker {
+            rules: applicable.map(|fact| Rule { fact: fact.clone(), columns: None }).collect(),
+            new_ending: Some(case).filter(|case| !self.outcomes.allow(case)),
+            columns: Columns::new(Table::new(call.entry.iter().len(), key.has_changes)),
+            width: 0,
             occurrences: Vec::new(),
-            is_pending: false,
-        })
+        };
+        self.batches.push((key, batch));
+        self.batches.len() - 1
     }
+}
 
+impl BatchChecker {
     #[inline(never)]
-    fn check(&mut self, definitions: &Definitions, ambient: &Ambient, log: &mut FindingLog) {
-        self.table.fill_columns();
-        if self.bound_columns < self.table.columns.len() {
+    fn check(&mut self, model: &ValueModel, judge: &Judge<'_>, log: &mut FindingLog) {
+        self.columns.table.close();
+        self.columns.derive(|_| true);
+        if self.width < self.columns.table.width() {
             self.bind_columns();
         }
-        let mut violations = Vec::new();
-        for (index, rule) in self.rules.iter().enumerate() {
-            let Some(columns) = rule.columns else { continue };
-            let columns = columns.map(|column| &self.table.columns[column]);
-            let add = |row, cells| violations.push(Violation { row, rule: index, cells });
-            find_violations(&rule.fact.claim, columns, definitions, ambient, add);
+        let mut broken = Vec::new();
+        let mut sides = Vec::new();
+        for rule in &self.rules {
+            let Some(columns) = &rule.columns else { continue };
+            sides.clear();
+            sides.extend(columns.iter().map(|&column| self.columns.get(column)));
+            let rows = judge.failing(&rule.fact.claim.predicate, &sides);
+            broken.extend((rows != 0).then(|| (&*rule.fact, sides.clone(), rows)));
         }
-        violations.sort_by_key(|violation| violation.row);
-        for of_one_call in violations.chunk_by(|left, right| left.row == right.row) {
-            self.report(of_one_call, definitions, log);
+        for row in each_row(broken.iter().fold(0, |all, (.., rows)| all | rows)) {
+            self.report(row, &broken, model, judge, log);
         }
-        self.table.clear_columns();
+        self.columns.table.clear();
         self.occurrences.clear();
     }
 
     /// A value that is already blamed in this call explains the other facts that it breaks.
-    fn report(&self, violations: &[Violation], definitions: &Definitions, log: &mut FindingLog) {
+    fn report(
+        &self,
+        row: usize,
+        broken: &[(&Fact, Vec<Column<'_>>, Rows)],
+        model: &ValueModel,
+        judge: &Judge<'_>,
+        log: &mut FindingLog,
+    ) {
         let mut blamed: Vec<&Variable> = Vec::new();
-        for violation in violations {
-            let Rule { fact, subject, columns: Some(columns) } = &self.rules[violation.rule] else { continue };
-            if fact.variables().any(|variable| blamed.iter().any(|known| known.has_place_of(variable))) {
+        for (fact, columns, _) in broken.iter().filter(|(.., rows)| rows >> row & 1 != 0) {
+            let claim = &fact.claim;
+            let is_within = |own: &Variable, known: &Variable| {
+                own.root == known.root && own.path.split('[').next() == known.path.split('[').next()
+            };
+            if claim.variables.iter().any(|variable| blamed.iter().any(|known| is_within(variable, known))) {
                 continue;
             }
-            blamed.extend(fact.variables());
-            let occurrence = self.occurrences[violation.row as usize];
-            let kind = if fact.is_about_exit() { FindingKind::Result } else { FindingKind::Input };
-            log.report(definitions, occurrence, kind, *subject, || {
-                let names: Vec<String> = definitions[occurrence.method].slot_names().map(str::to_owned).collect();
-                let cells = [0, 1].map(|side| (&self.table.columns[columns[side]], violation.cells[side]));
-                Wording { slot_names: &names, model: self.model }.violation(fact, cells, definitions)
+            blamed.extend(&claim.variables);
+            let occurrence = self.occurrences[row];
+            let kind = if claim.is_about_exit() || fact.condition.is_some() {
+                FindingKind::Result
+            } else {
+                FindingKind::Input
+            };
+            log.report(judge.definitions, occurrence, kind, xxh3_64(claim.subject().as_bytes()), || {
+                let names: Vec<String> = judge.definitions[occurrence.method].slot_names().map(str::to_owned).collect();
+                let shown = |column: &Column<'_>| {
+                    let offender =
+                        column.at(row).iter().position(|&cell| judge.is_offender(&claim.predicate, *column, cell));
+                    offender.map_or(0..column.at(row).len(), |index| index..index + 1)
+                };
+                let values: Vec<_> = columns.iter().map(|column| (*column, &column.at(row)[shown(column)])).collect();
+                let witnesses = model.witnesses(|case| fact.applies_to(case)).unwrap_or_default();
+                Wording { slot_names: &names, witnesses: &witnesses }.violation(fact, &values, judge.definitions)
             });
         }
     }
 
     fn bind_columns(&mut self) {
-        let columns = &mut self.table.columns;
-        let indices: FxHashMap<Variable, usize> =
-            columns.iter().map(|column| column.variable.clone()).zip(0..).collect();
-        columns.iter_mut().for_each(|column| column.keeps_text = false);
+        let layout = self.columns.table.layout();
+        self.width = self.columns.table.width();
+        (0..self.width).for_each(|column| self.columns.table.keep_text(column, false));
         for rule in &mut self.rules {
-            let [left, right] = [rule.fact.variable, rule.fact.other().unwrap_or(rule.fact.variable)]
-                .map(|variable| indices.get(variable).copied());
-            rule.columns = left.zip(right).map(Into::into);
-            [left, right].into_iter().flatten().for_each(|column| columns[column].keeps_text = true);
-        }
-        self.bound_columns = columns.len();
-    }
-}
-
-impl<'model> Rule<'model> {
-    fn new(fact: Fact<'model>) -> Rule<'model> {
-        let keys: Vec<String> = fact.variables().map(Variable::key).collect();
-        let subject = xxh3_64(format!("{} {}", fact.claim.name(), keys.join(" ")).as_bytes());
-        Rule { fact, subject, columns: None }
-    }
-}
-
-fn find_violations(
-    claim: &Claim<'_>,
-    [column, other]: [&Column; 2],
-    definitions: &Definitions,
-    ambient: &Ambient,
-    mut add: impl FnMut(u32, [i64; 2]),
-) {
-    let add_cell = |row, cell| {
-        if !echoes(ambient, column, cell) {
-            add(row, [cell; 2]);
-        }
-    };
-    let is_instant = |cell| column.variable.sort == Sort::Integer && ambient.is_instant(cell);
-    match claim {
-        Claim::NotNull => scan(column, |cell| cell != NULL, add_cell),
-        Claim::Null => scan(column, |cell| cell == NULL, add_cell),
-        Claim::InstanceOf(classes) => {
-            let mut allowed = NULL;
-            let is_allowed = |cell| {
-                if cell != allowed && cell >= 0 && is_among(&definitions[ShapeId(cell as u32)], classes) {
-                    allowed = cell;
-                }
-                cell == allowed || cell < 0
+            rule.columns =
+                rule.fact.claim.variables.iter().map(|variable| self.columns.bind(variable, &layout)).collect();
+            // Spelling out every collection would cost more than a finding's wording is worth.
+            let is_worded = |variable: &Variable| {
+                variable.sort != super::variable::Sort::Contents
+                    || matches!(rule.fact.claim.predicate, Predicate::OneOf(_))
             };
-            scan(column, is_allowed, add_cell);
-        }
-        Claim::OneOf(values) => {
-            let [first, second, third] = [0, 1, 2].map(|index| values[index % values.len()].cell());
-            scan(column, |cell| (cell == first) | (cell == second) | (cell == third), add_cell);
-        }
-        Claim::AtLeast(low) => {
-            let allowed = cells_from(column.variable.sort, *low);
-            scan(column, |cell| allowed.contains(&cell), add_cell);
-        }
-        Claim::AtMost(high) => scan(column, |cell| cell <= *high, add_cell),
-        Claim::Compares(comparison, _) => column.join(other, |row, left, right| {
-            if !(comparison.holds(left, right) || is_instant(left) && is_instant(right)) {
-                add(row, [left, right]);
+            for variable in
+                rule.fact.claim.variables.iter().filter(|variable| variable.subscript.is_none() && is_worded(variable))
+            {
+                self.columns
+                    .bind(variable, &layout)
+                    .into_iter()
+                    .for_each(|column| self.columns.table.keep_text(column, true));
             }
-        }),
-        Claim::Steps(step, _) => column.join(other, |row, left, right| {
-            if left.wrapping_sub(right) != *step && !is_instant(left) {
-                add(row, [left, right]);
-            }
-        }),
-    }
-}
-
-/// The first pass has no branch, and is nearly always the only one.
-#[inline(always)]
-fn scan(column: &Column, mut holds: impl FnMut(i64) -> bool, mut add: impl FnMut(u32, i64)) {
-    if !column.cells.iter().fold(true, |all, &cell| all & holds(cell)) {
-        let broken = column.cells.iter().enumerate().filter(|(_, cell)| !holds(**cell));
-        broken.for_each(|(index, &cell)| add(column.row(index), cell));
-    }
-}
-
-/// A library may put a class of its own in place of a JDK object, or the reverse, but not in place of a string or a box.
-fn is_among(shape: &Shape, classes: &[&str]) -> bool {
-    const VALUES: [&str; 9] = ["String", "Boolean", "Character", "Byte", "Short", "Integer", "Long", "Float", "Double"];
-    match shape.owner {
-        _ if classes.contains(&class_name(shape)) => true,
-        Owner::Library => classes.iter().any(|class| !VALUES.contains(class)),
-        Owner::Jdk => classes.contains(&LIBRARY_CLASS) && !matches!(shape.layout, Layout::Text | Layout::Boxed(_)),
-        Owner::Own | Owner::Unwatched => false,
+        }
     }
 }

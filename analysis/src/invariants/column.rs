@@ -1,21 +1,43 @@
-//! One variable's values in a batch of calls. Every sort is coded as an `i64`, so all share the same loops.
+//! One variable's values in a batch of at most 64 calls. Every sort is coded as an `i64`, so all share the same loops.
 
 use std::ops::Range;
 
-use precedent_trace::{Layout, Owner, Shape, Text};
+use precedent_trace::{Layout, Owner, Shape};
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::variable::Variable;
+use super::variable::Sort;
 
-pub(super) struct Column {
-    pub variable: Variable,
-    pub cells: Vec<i64>,
-    /// Each cell's row. Empty for as long as every row so far has exactly one cell.
-    rows: Vec<u32>,
+/// One bit for each row of a batch.
+pub(super) type Rows = u64;
+
+#[derive(Clone, Copy)]
+pub(super) struct Column<'a> {
+    pub sort: Sort,
+    /// The rows that have a value.
+    pub present: Rows,
+    /// By row. For an element variable, each is a range of [`Bulk::elements`].
+    pub cells: &'a [i64],
+    pub bulk: &'a Bulk,
+}
+
+/// What does not fit in a cell.
+#[derive(Default)]
+pub(super) struct Bulk {
+    pub is_element: bool,
+    pub elements: Vec<i64>,
+    /// The rows that have all the elements of their collection, and those of them in which the order is no accident.
+    pub complete: Rows,
+    pub ordered: Rows,
     /// Whether anyone will ask for the text behind a cell.
     pub keeps_text: bool,
-    texts: Vec<(i64, Range<usize>)>,
-    letters: String,
+    pub texts: Vec<KeptText>,
+    pub letters: String,
+}
+
+pub(super) struct KeptText {
+    pub cell: i64,
+    pub letters: Range<usize>,
+    pub is_whole: bool,
 }
 
 /// A class cell is a shape id or one of these.
@@ -24,72 +46,90 @@ pub(super) const NOT_NULL: i64 = -2;
 
 pub(super) const LIBRARY_CLASS: &str = "(library class)";
 
-/// Longer texts are only compared with each other.
-const MAX_TEXT_BYTES: usize = 200;
-
-impl Column {
-    pub fn new(variable: Variable) -> Column {
-        let (cells, rows, texts, letters) = Default::default();
-        Column { variable, cells, rows, keeps_text: true, texts, letters }
-    }
-
-    /// Adds one cell for each row from `first_row` on.
+impl<'a> Column<'a> {
+    /// Every value in the batch. `scratch` is used only if some rows have none.
     #[inline]
-    pub fn extend(&mut self, first_row: u32, cells: impl ExactSizeIterator<Item = i64>) {
-        if self.cells.len() != first_row as usize || !self.rows.is_empty() {
-            if self.rows.is_empty() {
-                self.rows.extend(0..self.cells.len() as u32);
-            }
-            self.rows.extend(first_row..first_row + cells.len() as u32);
+    pub fn values<'s>(self, scratch: &'s mut Vec<i64>) -> &'s [i64]
+    where
+        'a: 's,
+    {
+        if self.bulk.is_element {
+            return &self.bulk.elements;
+        } else if self.present.count_ones() as usize == self.cells.len() {
+            return self.cells;
         }
-        self.cells.extend(cells);
+        scratch.clear();
+        scratch.extend(each_row(self.present).map(|row| self.cells[row]));
+        scratch
     }
 
-    /// Gives a text's cell, and keeps the text if it may be needed.
+    /// The row's one value, or all its elements.
     #[inline]
-    pub fn encode(&mut self, text: Text<'_>) -> i64 {
-        let cell = text.cut.map_or_else(|| text_cell(text.kept), |hash| hash as i64);
-        let is_wanted = self.keeps_text && text.cut.is_none() && text.kept.len() <= MAX_TEXT_BYTES;
-        if is_wanted && self.texts.last().is_none_or(|(last, _)| *last != cell) {
-            self.texts.push((cell, self.letters.len()..self.letters.len() + text.kept.len()));
-            self.letters.push_str(text.kept);
+    pub fn at(self, row: usize) -> &'a [i64] {
+        let cell = self.cells[row];
+        if self.bulk.is_element {
+            &self.bulk.elements[(cell >> 32) as usize..cell as u32 as usize]
+        } else {
+            &self.cells[row..=row]
         }
-        cell
     }
 
-    pub fn text(&self, cell: i64) -> Option<&str> {
-        self.texts.iter().find(|(known, _)| *known == cell).map(|(_, range)| &self.letters[range.clone()])
+    /// `None` if only its beginning was captured.
+    pub fn text(self, cell: i64) -> Option<&'a str> {
+        self.bulk.whole_text(self.bulk.texts.iter().find(|text| text.cell == cell)?)
     }
 
+    /// For a text that is no element: there is one for each row that is present.
     #[inline]
-    pub fn row(&self, index: usize) -> u32 {
-        self.rows.get(index).copied().unwrap_or(index as u32)
+    pub fn text_at(self, row: usize) -> Option<&'a str> {
+        self.bulk.whole_text(self.bulk.texts.get((self.present & !(Rows::MAX << row)).count_ones() as usize)?)
     }
 
-    /// Visits the rows in which both columns have a cell. Neither may hold elements.
+    /// Each text, or its beginning.
+    pub fn texts(self) -> impl Iterator<Item = &'a str> {
+        self.bulk.texts.iter().map(|text| &self.bulk.letters[text.letters.clone()])
+    }
+
+    /// The rows with a value that fails the test. The first pass has no branch, and is nearly always the only one.
     #[inline(always)]
-    pub fn join(&self, other: &Column, mut visit: impl FnMut(u32, i64, i64)) {
-        if self.rows.is_empty() && other.rows.is_empty() {
-            let cells = self.cells.iter().zip(&other.cells).enumerate();
-            return cells.for_each(|(row, (&left, &right))| visit(row as u32, left, right));
+    pub fn failing(self, holds: impl Fn(i64) -> bool) -> Rows {
+        let all = if self.bulk.is_element { &self.bulk.elements[..] } else { self.cells };
+        if all.iter().fold(true, |all, &cell| all & holds(cell)) {
+            return 0;
         }
-        let (mut left, mut right) = (0, 0);
-        while left < self.cells.len() && right < other.cells.len() {
-            let (left_row, right_row) = (self.row(left), other.row(right));
-            if left_row == right_row {
-                visit(left_row, self.cells[left], other.cells[right]);
-            }
-            left += usize::from(left_row <= right_row);
-            right += usize::from(right_row <= left_row);
-        }
+        rows_where(self.present, |row| !self.at(row).iter().all(|&cell| holds(cell)))
     }
 
-    pub fn clear(&mut self) {
-        self.cells.clear();
-        self.rows.clear();
-        self.texts.clear();
-        self.letters.clear();
+    #[inline]
+    pub fn number(self, cell: i64) -> f64 {
+        if self.sort.is_real() { real_of(cell) } else { cell as f64 }
     }
+}
+
+impl Bulk {
+    #[inline]
+    pub fn keep(&mut self, cell: i64, text: &str, is_whole: bool) {
+        self.texts.push(KeptText { cell, letters: self.letters.len()..self.letters.len() + text.len(), is_whole });
+        self.letters.push_str(text);
+    }
+
+    fn whole_text(&self, text: &KeptText) -> Option<&str> {
+        text.is_whole.then(|| &self.letters[text.letters.clone()])
+    }
+}
+
+#[inline(always)]
+pub(super) fn each_row(mut rows: Rows) -> impl Iterator<Item = usize> {
+    std::iter::from_fn(move || {
+        let row = (rows != 0).then(|| rows.trailing_zeros() as usize)?;
+        rows &= rows - 1;
+        Some(row)
+    })
+}
+
+#[inline(always)]
+pub(super) fn rows_where(rows: Rows, mut test: impl FnMut(usize) -> bool) -> Rows {
+    each_row(rows).fold(0, |found, row| found | Rows::from(test(row)) << row)
 }
 
 #[inline]
@@ -104,8 +144,14 @@ pub(super) fn real_cell(real: f64) -> i64 {
     if real < 0.0 { -magnitude } else { magnitude }
 }
 
+#[inline]
 pub(super) fn real_of(cell: i64) -> f64 {
     f64::from_bits(cell.unsigned_abs()).copysign(cell as f64)
+}
+
+/// The highest cell that takes part in a comparison. NaN takes part in none.
+pub(super) fn highest_cell(sort: Sort) -> i64 {
+    if sort.is_real() { real_cell(f64::INFINITY) } else { i64::MAX }
 }
 
 /// As much of a class as is behaviour.
@@ -116,6 +162,12 @@ pub(super) fn class_name(shape: &Shape) -> &str {
         (Owner::Jdk, Layout::Map) => "Map",
         _ => shape.class.strip_prefix("java.lang.").unwrap_or(&shape.class),
     }
+}
+
+/// Folds a cell into a hash.
+#[inline(always)]
+pub(super) fn mix(hash: i64, cell: i64) -> i64 {
+    (hash.rotate_left(23) ^ cell).wrapping_add(1).wrapping_mul(0x2545_f491_4f6c_dd1d)
 }
 
 /// One of 32 bits. The bits set by many cells are a lower bound on how many were distinct, and merge by `|`.

@@ -1,6 +1,8 @@
 //! How many samples make a fact more than an accident.
 
-use super::summary::Summary;
+use super::column::real_of;
+use super::summary::{Seen, Summary};
+use super::variable::Sort;
 
 /// A confidence of 0.99 that none of a number of candidate facts holds by chance.
 #[derive(Clone, Copy)]
@@ -49,4 +51,10 @@ pub(super) fn chances_of_disorder(lower: [f64; 2], upper: [f64; 2]) -> (f64, f64
     let overlap = (lower[1].min(upper[1]) - lower[0].max(upper[0])).max(0.0);
     let area = (lower[1] - lower[0]) * (upper[1] - upper[0]);
     if area.is_normal() { (overlap * overlap / 2.0 / area, overlap / area) } else { (0.0, 0.0) }
+}
+
+/// The ends of a variable's range as numbers.
+pub(super) fn magnitudes(sort: Sort, summary: &Summary) -> [f64; 2] {
+    let magnitude = |extreme: Seen<i64>| if sort.is_real() { real_of(extreme.value) } else { extreme.value as f64 };
+    summary.range.map_or([f64::NAN; 2], |range| range.map(magnitude))
 }

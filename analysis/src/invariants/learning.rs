@@ -1,112 +1,217 @@
 //! Folds batches of calls into witnesses.
 
-use precedent_trace::{Call, Definitions, Ending, Method, MethodId, Outcome, Run, ShapeId};
+use precedent_trace::{Call, Definitions, Ending, Method, MethodId, Run};
 use rustc_hash::FxHashMap;
 
-use super::outcomes::exception_class;
-use super::relation::Relation;
+use super::arithmetic::ArithmeticLearner;
+use super::case::{BatchKey, tells_sites_apart};
+use super::relation::{PairKind, Relation};
+use super::subscripts::{self, Columns};
 use super::summary::Summary;
 use super::table::Table;
 use super::variable::{Root, Sort, Variable};
+use super::witnesses::Witnesses;
 use super::{ValueModel, candidates};
+use crate::Runs;
 use crate::ambient::{Ambient, names_the_clock};
 use crate::learner::entry_at;
 
 pub(crate) struct ValueLearner {
     ambient: Ambient,
     /// By method id.
-    methods: Vec<Option<Box<MethodLearner>>>,
+    methods: Vec<Option<MethodLearner>>,
+    scratch: Vec<i64>,
 }
 
 struct MethodLearner {
-    table: Table,
-    returned: u64,
-    threw: FxHashMap<Option<ShapeId>, u64>,
-    /// By column.
-    summaries: Vec<Summary>,
-    /// By pair of columns.
-    relations: FxHashMap<(usize, usize), Relation>,
+    tells_sites_apart: bool,
+    batches: Vec<(BatchKey, Box<BatchLearner>)>,
 }
+
+struct BatchLearner {
+    columns: Columns,
+    calls: u64,
+    /// Each variable that is kept, with its column. Sorted.
+    layout: Vec<(Variable, usize)>,
+    /// How many of the table's columns the layout knows of.
+    width: usize,
+    summaries: Vec<(usize, Summary)>,
+    /// Those that later calls can still change come first.
+    pairs: Vec<Pair>,
+    unsettled: usize,
+    arithmetic: Option<ArithmeticLearner>,
+}
+
+struct Pair {
+    key: PairKey,
+    kind: PairKind,
+    relation: Relation,
+}
+
+/// Two columns, and whether they are one value at entry and at exit.
+type PairKey = (usize, usize, bool);
 
 impl ValueLearner {
     pub fn new(run: &Run) -> ValueLearner {
-        ValueLearner { ambient: Ambient::new(run), methods: Vec::new() }
+        ValueLearner { ambient: Ambient::new(run), methods: Vec::new(), scratch: Vec::new() }
     }
 
     #[inline]
     pub fn observe(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
-        let method = entry_at(&mut self.methods, call.method.index())
-            .get_or_insert_with(|| MethodLearner::new(call.entry.iter().len()));
-        match ending.outcome {
-            Outcome::Returned { .. } => method.returned += 1,
-            Outcome::Threw(exception) => *method.threw.entry(exception.shape()).or_default() += 1,
-            Outcome::Unfinished => {}
-        }
-        if method.table.push(call, ending) {
-            method.absorb(call.definitions, &self.ambient);
+        let method = entry_at(&mut self.methods, call.method.index()).get_or_insert_with(|| MethodLearner {
+            tells_sites_apart: tells_sites_apart(&call.definitions[call.method]),
+            batches: Vec::new(),
+        });
+        let key = BatchKey::of(call, ending, method.tells_sites_apart);
+        let index = method.batches.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
+            method.batches.push((key, BatchLearner::new(Table::new(call.entry.iter().len(), key.has_changes))));
+            method.batches.len() - 1
+        });
+        let batch = &mut method.batches[index].1;
+        if batch.columns.table.push(call, ending) {
+            batch.absorb(call.definitions, &self.ambient, &mut self.scratch);
         }
     }
 
     pub fn take(&mut self, definitions: &Definitions, id: MethodId) -> ValueModel {
-        let Some(mut method) = self.methods.get_mut(id.index()).and_then(Option::take) else {
-            return ValueModel::default();
-        };
-        method.absorb(definitions, &self.ambient);
-        let variables = || method.table.columns.iter().map(|column| &column.variable);
-        let summaries = variables().zip(method.summaries).map(|(variable, mut summary)| {
-            if follows_the_clock(variable, &definitions[id]) {
-                summary.distrust_values();
-            }
-            (variable.clone(), summary)
-        });
-        let columns: FxHashMap<&Variable, usize> = variables().zip(0..).collect();
-        let mut model =
-            ValueModel::new(summaries.collect(), |left, right| method.relations[&(columns[left], columns[right])]);
-        model.outcomes.returned = method.returned;
-        for (shape, count) in method.threw {
-            model.outcomes.add_throws(exception_class(definitions, shape), count);
+        let mut model = ValueModel::default();
+        for (key, mut batch) in
+            self.methods.get_mut(id.index()).and_then(Option::take).into_iter().flat_map(|method| method.batches)
+        {
+            batch.absorb(definitions, &self.ambient, &mut self.scratch);
+            model.add(key.case(definitions), batch.finish(&definitions[id], &self.ambient), Runs::Same);
         }
         model
     }
 }
 
-impl MethodLearner {
+impl BatchLearner {
     #[cold]
-    fn new(slots: usize) -> Box<MethodLearner> {
-        let (threw, summaries, relations) = Default::default();
-        Box::new(MethodLearner { table: Table::new(slots), returned: 0, threw, summaries, relations })
+    fn new(table: Table) -> Box<BatchLearner> {
+        let (calls, layout, width, summaries, pairs, unsettled, arithmetic) = Default::default();
+        Box::new(BatchLearner {
+            columns: Columns::new(table),
+            calls,
+            layout,
+            width,
+            summaries,
+            pairs,
+            unsettled,
+            arithmetic,
+        })
     }
 
     #[inline(never)]
-    fn absorb(&mut self, definitions: &Definitions, ambient: &Ambient) {
-        self.table.fill_columns();
-        if self.summaries.len() < self.table.columns.len() {
-            self.adopt_new_columns();
+    fn absorb(&mut self, definitions: &Definitions, ambient: &Ambient, scratch: &mut Vec<i64>) {
+        let rows = self.columns.table.rows();
+        if rows == 0 {
+            return;
         }
-        let columns = &mut self.table.columns;
-        for (summary, column) in self.summaries.iter_mut().zip(columns.iter_mut()) {
-            summary.absorb(column, definitions, ambient);
-            column.keeps_text = summary.values.is_some();
+        self.columns.table.close();
+        self.columns.derive(|column| self.summaries.iter().rev().any(|(own, _)| *own == column));
+        let has_lost_subscript =
+            |(_, column): &(Variable, usize)| self.columns.get(*column).present.count_ones() as usize != rows;
+        let mut derived = self.layout.iter().rev().take_while(|(_, column)| Columns::is_derived(*column));
+        if self.calls == 0 || self.width < self.columns.table.width() || derived.any(has_lost_subscript) {
+            self.lay_out();
         }
-        for (&(left, right), relation) in self.relations.iter_mut().filter(|(_, known)| **known != Relation::BROKEN) {
-            let batch = Relation::of(&columns[left], &columns[right]);
-            *relation = relation.merged(batch);
-            if batch.equal > 0 {
-                relation.add_ties(&columns[left], &columns[right]);
+        self.calls += rows as u64;
+        for (column, summary) in &mut self.summaries {
+            summary.absorb(self.columns.get(*column), definitions, ambient, scratch);
+        }
+        for index in (0..self.unsettled).rev() {
+            let Pair { key: (left, right, _), kind, relation } = &mut self.pairs[index];
+            relation.absorb(kind, self.columns.get(*left), self.columns.get(*right));
+            if relation.is_settled(kind) {
+                self.unsettled -= 1;
+                self.pairs.swap(index, self.unsettled);
             }
         }
-        self.table.clear_columns();
+        self.arithmetic.get_or_insert_with(|| ArithmeticLearner::new(&self.layout)).absorb(&self.columns);
+        self.choose_texts();
+        self.columns.table.clear();
     }
 
-    fn adopt_new_columns(&mut self) {
-        let columns = &self.table.columns;
-        self.summaries.resize(columns.len(), Summary::EMPTY);
-        let mut sorted: Vec<usize> = (0..columns.len()).collect();
-        sorted.sort_unstable_by_key(|&index| &columns[index].variable);
-        let variables: Vec<&Variable> = sorted.iter().map(|&index| &columns[index].variable).collect();
-        let pairs = candidates::pairs(&variables).into_iter().map(|(left, right)| (sorted[left], sorted[right]));
-        self.relations = pairs.map(|pair| (pair, self.relations.get(&pair).copied().unwrap_or_default())).collect();
+    fn lay_out(&mut self) {
+        let mut layout = self.columns.table.layout();
+        let mut ranks = 0..;
+        layout.retain(|(variable, _)| ranks.next().is_some_and(|rank| candidates::is_kept(rank, variable)));
+        let mut derived = subscripts::candidates(layout.iter().map(|(variable, _)| variable));
+        derived.retain(|variable| {
+            self.calls == 0 || self.layout.binary_search_by(|(known, _)| known.cmp(variable)).is_ok()
+        });
+        for variable in derived {
+            let column = self.columns.bind(&variable, &layout);
+            let is_in_range =
+                |column: &usize| self.columns.get(*column).present.count_ones() as usize == self.columns.table.rows();
+            layout.extend(column.filter(is_in_range).map(|column| (variable, column)));
+        }
+        let mut summaries: FxHashMap<usize, Summary> = self.summaries.drain(..).collect();
+        let mut columns: Vec<usize> = layout.iter().map(|(_, column)| *column).collect();
+        columns.sort_unstable();
+        columns.dedup();
+        self.summaries = columns
+            .into_iter()
+            .map(|column| (column, summaries.remove(&column).unwrap_or_else(Summary::new)))
+            .collect();
+
+        let mut known: FxHashMap<PairKey, Pair> = self.pairs.drain(..).map(|pair| (pair.key, pair)).collect();
+        let mut wanted: FxHashMap<PairKey, Pair> = FxHashMap::default();
+        for (left, right) in candidates::pairs(&layout.iter().map(|(variable, _)| variable).collect::<Vec<_>>()) {
+            let key = pair_key(&layout[left], &layout[right]);
+            let new =
+                || Pair { key, kind: PairKind::of(&layout[left].0, &layout[right].0), relation: Relation::default() };
+            wanted.entry(key).or_insert_with(|| known.remove(&key).unwrap_or_else(new));
+        }
+        self.pairs.extend(wanted.into_values());
+        self.pairs.sort_by_key(|pair| pair.relation.is_settled(&pair.kind));
+        self.unsettled = self.pairs.partition_point(|pair| !pair.relation.is_settled(&pair.kind));
+        (self.layout, self.width) = (layout, self.columns.table.width());
     }
+
+    /// A single text is always kept, since a column that appears later may be paired with it.
+    fn choose_texts(&mut self) {
+        for (column, summary) in self.summaries.iter().filter(|(column, _)| !Columns::is_derived(*column)) {
+            let variable = self.columns.table.variable(*column);
+            let is_needed = match variable.sort {
+                Sort::Text => summary.needs_text() || !variable.is_element(),
+                _ => summary.values.is_some(),
+            };
+            self.columns.table.keep_text(*column, is_needed);
+        }
+    }
+
+    fn finish(self, method: &Method, ambient: &Ambient) -> Witnesses {
+        let summaries: FxHashMap<usize, Summary> = self.summaries.into_iter().collect();
+        let summarised = self.layout.iter().map(|(variable, column)| {
+            let mut summary = summaries[column].clone();
+            if follows_the_clock(variable, method) {
+                summary.distrust_values();
+            }
+            summary
+                .properties
+                .prefix
+                .iter_mut()
+                .filter(|prefix| ambient.may_begin_a_place(prefix) && summary.values.is_none())
+                .for_each(String::clear);
+            (variable.clone(), summary)
+        });
+        let relations: FxHashMap<PairKey, Relation> =
+            self.pairs.into_iter().map(|pair| (pair.key, pair.relation)).collect();
+        let placed = |variable: &Variable| &self.layout[self.layout.partition_point(|(known, _)| known < variable)];
+        let relation_of =
+            |left: &Variable, right: &Variable, _: &PairKind| relations[&pair_key(placed(left), placed(right))].clone();
+        Witnesses::new(
+            self.calls,
+            summarised.collect(),
+            relation_of,
+            self.arithmetic.map(ArithmeticLearner::finish).into_iter().collect(),
+        )
+    }
+}
+
+fn pair_key((entry, left): &(Variable, usize), (exit, right): &(Variable, usize)) -> PairKey {
+    (*left, *right, exit.is_exit_of(entry))
 }
 
 fn follows_the_clock(variable: &Variable, method: &Method) -> bool {
@@ -115,6 +220,6 @@ fn follows_the_clock(variable: &Variable, method: &Method) -> bool {
         Root::Slot(slot) => method.slot_names().nth(slot),
         Root::Thrown => None,
     };
-    let name = variable.path.rsplit_once('.').map(|(_, inspector)| inspector).or(root);
+    let name = variable.holder_and_name().map(|(_, inspector)| inspector).or(root);
     variable.sort != Sort::Class && name.is_some_and(names_the_clock)
 }

@@ -1,115 +1,108 @@
 //! Facts about the values at a method's entry and exit.
 //!
-//! Calls are flattened into the columns of a `table`, one for each `variable`. Learning folds each batch into
-//! witnesses that add up in any order: a `summary` for each variable and a `relation` for each pair of `candidates`.
-//! The model holds witnesses only. `inference` decides from them which facts hold and which are enforced.
+//! Calls are flattened into columns (`table`), which are folded into `witnesses` for each `case` in which a call can
+//! end. Witnesses are what a model stores and merges. Facts follow from them (`inference`) whenever they are shown
+//! (`contract`) or checked (`checking`).
 
+mod arithmetic;
 mod candidates;
+mod case;
 mod checking;
+mod claim;
+mod class_invariants;
 mod column;
 mod confidence;
-mod fact;
+mod contents;
+mod contract;
+mod implication;
 mod inference;
+mod law;
 mod learning;
 mod outcomes;
+mod property;
 mod relation;
+mod subscripts;
 mod summary;
 mod table;
 mod text;
 mod variable;
+mod violations;
+mod witnesses;
 mod wording;
 
 use std::collections::BTreeMap;
 
 pub(crate) use checking::ValueChecker;
+pub use claim::Claim;
+pub(crate) use class_invariants::ClassInvariants;
+pub(crate) use contract::Declaration;
+pub use implication::Knowledge;
 pub(crate) use learning::ValueLearner;
 
 use crate::Runs;
+use case::Case;
 use outcomes::Outcomes;
-use relation::Relation;
-use summary::Summary;
-use variable::Variable;
+use summary::{Literal, Seen};
+use variable::{Sort, Variable};
+use witnesses::Witnesses;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct ValueModel {
-    outcomes: Outcomes,
-    variables: BTreeMap<Variable, Summary>,
-    /// Only those that say more than the two summaries do.
-    relations: BTreeMap<(Variable, Variable), Relation>,
+    cases: BTreeMap<Case, Witnesses>,
 }
 
 /// Short Java-like expressions, best first.
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Facts {
     pub entry: Vec<String>,
     pub exit: Vec<String>,
+    /// The invariants of the receiver's class. They hold at entry and at exit, and are not repeated there.
+    pub receiver: Vec<String>,
 }
 
 impl ValueModel {
-    /// Includes facts about concrete values that still wait for a second run.
-    pub fn facts(&self, slot_names: &[String]) -> Facts {
-        let mut facts = Facts::default();
-        let wording = wording::Wording { slot_names, model: self };
-        for fact in inference::infer(self).iter().filter(|fact| !fact.repeats_entry) {
-            if fact.is_about_exit() { &mut facts.exit } else { &mut facts.entry }.push(wording.fact(fact));
-        }
-        facts.exit.extend(self.outcomes.fact());
-        facts
+    /// What held at every entry, for [`Knowledge`] to compare with what held of other calls to the method.
+    pub fn precondition(&self) -> Vec<Claim> {
+        let claims = self.witnesses(|_| true).map_or(Vec::new(), |all| inference::claims_of(&all, 1));
+        claims.into_iter().map(|(claim, _)| claim).filter(|claim| !claim.is_about_exit()).collect()
+    }
+
+    pub(crate) fn facts(&self, declaration: &Declaration<'_>, class: &ClassInvariants) -> Facts {
+        contract::facts(self, declaration, class)
     }
 
     pub(crate) fn forget_texts(&mut self, is_secret: &impl Fn(&str) -> bool) {
-        let is_secret =
-            |seen: &summary::Seen<_>| matches!(&seen.value, summary::Literal::Text(text) if is_secret(text));
-        let texts = self.variables.iter_mut().filter(|(variable, _)| variable.sort == variable::Sort::Text);
-        texts
-            .filter(|(_, summary)| summary.values.iter().flatten().any(is_secret))
-            .for_each(|(_, summary)| summary.distrust_values());
+        let shows_secret = |seen: &Seen<Literal>| matches!(&seen.value, Literal::Text(text) | Literal::Contents(_, text) if is_secret(text));
+        for witnesses in self.cases.values_mut() {
+            let has_secret = |(variable, summary): &(Variable, summary::Summary)| {
+                variable.sort != Sort::Class
+                    && (summary.values.iter().flatten().any(shows_secret)
+                        || summary.properties.prefix.as_deref().is_some_and(is_secret))
+            };
+            if witnesses.variables.iter().any(has_secret) {
+                *witnesses = witnesses
+                    .with_summaries(|entry| has_secret(entry).then(|| entry.1.distrust_values()).unwrap_or_default());
+            }
+        }
     }
 
     pub(crate) fn merge(&mut self, other: ValueModel, runs: Runs) {
-        let mut variables = self.variables.clone();
-        for (variable, summary) in &other.variables {
-            match variables.get_mut(variable) {
-                Some(known) => known.merge(summary, variable.sort, runs),
-                None => drop(variables.insert(variable.clone(), summary.clone())),
-            }
-        }
-        let mut merged =
-            ValueModel::new(variables, |left, right| self.relation(left, right).merged(other.relation(left, right)));
-        merged.outcomes = std::mem::take(&mut self.outcomes);
-        merged.outcomes.merge(other.outcomes);
-        *self = merged;
+        other.cases.into_iter().for_each(|(case, witnesses)| self.add(case, witnesses, runs));
     }
 
-    /// Applies the limits on variables and pairs.
-    fn new(
-        mut variables: BTreeMap<Variable, Summary>,
-        relation_of: impl Fn(&Variable, &Variable) -> Relation,
-    ) -> ValueModel {
-        let mut ranks = 0..;
-        variables.retain(|variable, _| ranks.next().is_some_and(|rank| candidates::is_kept(rank, variable)));
-        let mut model = ValueModel { variables, ..ValueModel::default() };
-        let informative = model.pairs().into_iter().filter_map(|(left, right)| {
-            let relation = relation_of(left.0, right.0);
-            (relation != Relation::presumed(left, right)).then(|| ((left.0.clone(), right.0.clone()), relation))
-        });
-        model.relations = informative.collect();
-        model
+    fn add(&mut self, case: Case, witnesses: Witnesses, runs: Runs) {
+        let known = self.cases.remove(&case).map(|known| Witnesses::merged(&[&known, &witnesses], runs));
+        self.cases.insert(case, known.unwrap_or(witnesses));
     }
 
-    fn pairs(&self) -> Vec<(Summarised<'_>, Summarised<'_>)> {
-        let summarised: Vec<Summarised> = self.variables.iter().collect();
-        let variables: Vec<&Variable> = self.variables.keys().collect();
-        candidates::pairs(&variables).into_iter().map(|(left, right)| (summarised[left], summarised[right])).collect()
+    /// Those of all the calls in some cases. Which runs the cases share is not known, so all are taken to.
+    fn witnesses(&self, is_wanted: impl Fn(&Case) -> bool) -> Option<Witnesses> {
+        let parts: Vec<&Witnesses> =
+            self.cases.iter().filter(|(case, _)| is_wanted(case)).map(|(_, witnesses)| witnesses).collect();
+        (!parts.is_empty()).then(|| Witnesses::merged(&parts, Runs::Same))
     }
 
-    fn relation(&self, left: &Variable, right: &Variable) -> Relation {
-        let Some((left, right)) = self.variables.get_key_value(left).zip(self.variables.get_key_value(right)) else {
-            return Relation::default();
-        };
-        let stored = self.relations.get(&(left.0.clone(), right.0.clone()));
-        stored.copied().unwrap_or_else(|| Relation::presumed(left, right))
+    fn outcomes(&self) -> Outcomes {
+        Outcomes::of(self.cases.iter().map(|(case, witnesses)| (case, witnesses.calls)))
     }
 }
-
-type Summarised<'a> = (&'a Variable, &'a Summary);

@@ -2,39 +2,43 @@
 
 use std::collections::BTreeMap;
 
-use precedent_trace::{Definitions, ShapeId};
-use serde::{Deserialize, Serialize};
-
+use super::case::{Case, UNKNOWN_EXCEPTION};
 use super::confidence::Confidence;
 use crate::finding_log::Description;
 use crate::method_key::simple_name;
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-#[serde(deny_unknown_fields)]
+#[derive(Default)]
 pub(super) struct Outcomes {
-    pub returned: u64,
+    returned: u64,
     /// By the exception's class.
-    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
     pub threw: BTreeMap<String, u64>,
 }
-
-const UNKNOWN_CLASS: &str = "an exception";
 
 /// Whether a thread is interrupted in a call or between two is a matter of timing.
 const INTERRUPTIONS: [&str; 2] = ["java.lang.InterruptedException", "java.nio.channels.ClosedByInterruptException"];
 
 impl Outcomes {
-    pub fn add_throws(&mut self, class: &str, count: u64) {
-        let known = self.threw.entry(class.to_owned()).or_default();
-        *known = known.saturating_add(count);
+    pub fn of<'a>(cases: impl Iterator<Item = (&'a Case, u64)>) -> Outcomes {
+        let mut outcomes = Outcomes::default();
+        for (case, calls) in cases {
+            match case {
+                Case::Returned(..) => outcomes.returned = outcomes.returned.saturating_add(calls),
+                Case::Threw(class) => drop(outcomes.threw.insert(class.clone(), calls)),
+                Case::Unfinished => {}
+            }
+        }
+        outcomes
     }
 
-    pub fn merge(&mut self, other: Outcomes) {
-        self.returned = self.returned.saturating_add(other.returned);
-        other.threw.iter().for_each(|(class, &count)| self.add_throws(class, count));
+    pub fn allow(&self, case: &Case) -> bool {
+        match case {
+            Case::Returned(..) => self.may_return(),
+            Case::Threw(class) => self.may_throw(class),
+            Case::Unfinished => true,
+        }
     }
 
-    pub fn calls(&self) -> u64 {
+    fn calls(&self) -> u64 {
         self.threw.values().fold(self.returned, |calls, &count| calls.saturating_add(count))
     }
 
@@ -43,17 +47,18 @@ impl Outcomes {
         self.is_trusted().then(|| match (self.returned, self.threw.len()) {
             (_, 0) => "never throws".to_owned(),
             (0, _) => format!("always throws {classes}"),
+            _ if self.threw.contains_key(UNKNOWN_EXCEPTION) => "may throw".to_owned(),
             _ => format!("throws only {classes}"),
         })
     }
 
-    pub fn may_return(&self) -> bool {
+    fn may_return(&self) -> bool {
         self.returned > 0 || !self.is_trusted() || self.threw.keys().any(|class| INTERRUPTIONS.contains(&&**class))
     }
 
-    pub fn may_throw(&self, class: &str) -> bool {
+    fn may_throw(&self, class: &str) -> bool {
         let could_be_known =
-            self.threw.contains_key(UNKNOWN_CLASS) || (class == UNKNOWN_CLASS && !self.threw.is_empty());
+            self.threw.contains_key(UNKNOWN_EXCEPTION) || (class == UNKNOWN_EXCEPTION && !self.threw.is_empty());
         self.threw.contains_key(class) || could_be_known || INTERRUPTIONS.contains(&class) || !self.is_trusted()
     }
 
@@ -69,8 +74,4 @@ impl Outcomes {
     fn is_trusted(&self) -> bool {
         self.calls() >= Confidence::among(1).coin_flips()
     }
-}
-
-pub(super) fn exception_class(definitions: &Definitions, shape: Option<ShapeId>) -> &str {
-    shape.map_or(UNKNOWN_CLASS, |shape| &definitions[shape].class)
 }

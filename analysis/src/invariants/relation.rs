@@ -1,71 +1,186 @@
 //! The witnesses for a pair of variables, over the calls that had both.
 
-use super::Summarised;
-use super::column::{Column, variety_bit};
-use super::variable::Sort;
+use super::arithmetic::ExactHull;
+use super::column::{Column, each_row, highest_cell, variety_bit};
+use super::law::{Operand, Oriented};
+use super::summary::{Literal, Summary};
+use super::variable::{Sort, Variable};
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub(super) struct Relation {
+    pub order: Order,
+    pub laws: Laws,
+    /// For two sequences of whole numbers: the line through their elements, taken pair by pair.
+    pub line: Option<Box<ExactHull>>,
+}
+
+/// How two single values compared.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Order {
     /// How often the left value was below, equal to and above the right one.
     pub below: u64,
     pub equal: u64,
     pub above: u64,
     /// The variety of the values at which the two were equal.
     pub ties: u32,
-    /// The difference between a whole number at exit and at entry, if it was always the same and not zero.
+    /// How much a whole number grew from entry to exit, if that was always the same and not zero.
     pub step: Option<i64>,
 }
 
-impl Relation {
-    /// No comparison holds, and no later call can change that.
-    pub const BROKEN: Relation = Relation { below: 1, equal: 0, above: 1, ties: 0, step: None };
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Laws {
+    /// By position among the pair's laws.
+    pub broken: u16,
+    pub calls: u64,
+    /// See [`Operand::evidence`].
+    pub telling: u32,
+}
 
-    pub fn of(left: &Column, right: &Column) -> Relation {
-        let mut relation = Relation::default();
-        let (mut count, mut any_bits, mut all_bits) = (0, 0, -1);
-        left.join(right, |_, left, right| {
-            count += 1;
-            relation.below += u64::from(left < right);
-            relation.above += u64::from(left > right);
-            any_bits |= left.wrapping_sub(right);
-            all_bits &= left.wrapping_sub(right);
-        });
-        relation.equal = count - relation.below - relation.above;
-        if relation.equal < count && !left.variable.sort.is_ordered() {
-            return Relation::BROKEN;
+/// What decides which witnesses a pair has.
+#[derive(Clone)]
+pub(super) struct PairKind {
+    pub laws: Vec<Oriented>,
+    has_order: bool,
+    has_step: bool,
+    has_line: bool,
+}
+
+impl PairKind {
+    pub fn of(left: &Variable, right: &Variable) -> PairKind {
+        let is_whole = left.sort.family() == Sort::Integer;
+        PairKind {
+            laws: super::law::laws_between(left, right),
+            has_order: !left.is_element() && !right.is_element(),
+            has_step: is_whole && right.is_exit_of(left),
+            has_line: left.is_element() && right.is_element() && left.sort == Sort::Integer,
         }
-        if has_step(&left.variable, &right.variable) && any_bits == all_bits && any_bits != 0 {
-            relation.step = Some(any_bits);
+    }
+}
+
+impl Relation {
+    pub fn absorb(&mut self, kind: &PairKind, left: Column<'_>, right: Column<'_>) {
+        if kind.has_order && self.order != Order::BROKEN {
+            self.order.absorb(kind, left, right);
         }
-        relation.normalised()
+        let rows = Operand::shared_rows(left, right);
+        if !kind.laws.is_empty() && self.laws != Laws::BROKEN {
+            self.laws.absorb(&kind.laws, each_row(rows).filter_map(|row| Operand::pair(left, right, row)), left.sort);
+        }
+        if kind.has_line && rows != 0 {
+            let line = self.line.get_or_insert_with(|| Box::new(ExactHull::new(2)));
+            for row in each_row(rows) {
+                if line.is_full() {
+                    break;
+                } else if left.at(row).len() != right.at(row).len()
+                    || (left.bulk.ordered & right.bulk.ordered) >> row & 1 == 0
+                {
+                    **line = ExactHull::full(2);
+                }
+                left.at(row).iter().zip(right.at(row)).for_each(|(&left, &right)| line.add(&[left, right]));
+            }
+        }
     }
 
-    /// Apart from [`Relation::of`], because it costs more and is soon complete.
-    pub fn add_ties(&mut self, left: &Column, right: &Column) {
-        if self.equal > 0 && self.ties != u32::MAX {
-            left.join(right, |_, left, right| self.ties |= if left == right { variety_bit(left) } else { 0 });
+    /// Whether no later call can change it.
+    pub fn is_settled(&self, kind: &PairKind) -> bool {
+        (!kind.has_order || self.order == Order::BROKEN)
+            && (kind.laws.is_empty() || self.laws == Laws::BROKEN)
+            && (!kind.has_line || self.line.as_ref().is_some_and(|line| line.is_full()))
+    }
+
+    pub fn merge(&mut self, other: &Relation, kind: &PairKind) {
+        self.order = self.order.merged(other.order);
+        let (calls, telling) =
+            (self.laws.calls.saturating_add(other.laws.calls), self.laws.telling | other.laws.telling);
+        self.laws = Laws { broken: self.laws.broken | other.laws.broken, calls, telling }.normalised(kind.laws.len());
+        if let Some(line) = &other.line {
+            let own = self.line.get_or_insert_with(|| Box::new(ExactHull::new(2)));
+            line.points().iter().for_each(|point| own.add(point));
         }
     }
 
     /// The likeliest relation, given the summaries alone. Most pairs have it, so the model need not store them.
-    pub fn presumed((left_variable, left): Summarised, (right_variable, right): Summarised) -> Relation {
+    pub fn presumed(kind: &PairKind, sort: Sort, is_twin: bool, left: &Summary, right: &Summary) -> Relation {
         let count = left.count.min(right.count);
-        let looks_alike = left.variety == right.variety
-            && (left_variable.is_exit_of(right_variable) || left.variety.count_ones() == 1);
-        let step = |left: i64, right| has_step(left_variable, right_variable).then(|| left.wrapping_sub(right));
-        match left.range.zip(right.range) {
+        let looks_alike = left.variety == right.variety && (is_twin || left.variety.count_ones() == 1);
+        let step = |entry: i64, exit: i64| exit.checked_sub(entry).filter(|_| kind.has_step);
+        let order = match left.range.zip(right.range) {
+            _ if !kind.has_order => Order::default(),
             Some(([_, high], [low, _])) if high.value < low.value => {
-                Relation { below: count, step: step(high.value, low.value), ..Relation::default() }
+                Order { below: count, step: step(high.value, low.value), ..Order::default() }
             }
             Some(([low, _], [_, high])) if low.value > high.value => {
-                Relation { above: count, step: step(low.value, high.value), ..Relation::default() }
+                Order { above: count, step: step(low.value, high.value), ..Order::default() }
             }
-            _ if looks_alike => Relation { equal: count, ties: left.variety, ..Relation::default() },
-            _ => Relation::BROKEN,
+            _ if looks_alike => Order { equal: count, ties: left.variety, ..Order::default() },
+            _ => Order::BROKEN,
+        };
+        let mut laws = if kind.laws.is_empty() { Laws::default() } else { Laws::BROKEN };
+        if let (Some(left), Some(right), true) =
+            (left.only_value(), right.only_value(), kind.has_order && !kind.laws.is_empty())
+        {
+            let operands = [&left.value, &right.value].map(|literal| match literal {
+                Literal::Text(text) => Operand::Text(text),
+                Literal::Cell(cell) | Literal::Contents(cell, _) => Operand::Single(*cell),
+            });
+            laws = Laws::default();
+            laws.absorb(&kind.laws, [operands].into_iter(), sort);
+            laws.calls *= count;
         }
+        Relation { order, laws, line: kind.has_line.then(|| Box::new(ExactHull::full(2))) }
+    }
+}
+
+impl Order {
+    /// No comparison holds, and no later call can change that.
+    pub const BROKEN: Order = Order { below: 1, equal: 0, above: 1, ties: 0, step: None };
+
+    pub fn count(self) -> u64 {
+        self.equal.saturating_add(self.below).saturating_add(self.above)
     }
 
-    pub fn merged(self, other: Relation) -> Relation {
+    pub fn is_always_equal(self) -> bool {
+        self.equal > 0 && self.equal == self.count()
+    }
+
+    pub fn normalised(self) -> Order {
+        if self.below > 0 && self.above > 0 { Order::BROKEN } else { self }
+    }
+
+    fn absorb(&mut self, kind: &PairKind, left: Column<'_>, right: Column<'_>) {
+        let (rows, top) = (left.present & right.present, highest_cell(left.sort));
+        let mut batch = Order::default();
+        let mut has_lone_nan = false;
+        let mut compare = |left: i64, right: i64| {
+            batch.below += u64::from(left < right);
+            batch.above += u64::from(left > right);
+            has_lone_nan |= (left > top) != (right > top);
+        };
+        if std::ptr::eq(left.cells, right.cells) {
+            // One column serves a value at entry and at exit.
+        } else if rows.count_ones() as usize == left.cells.len() {
+            left.cells.iter().zip(right.cells).for_each(|(&left, &right)| compare(left, right));
+        } else {
+            each_row(rows).for_each(|row| compare(left.cells[row], right.cells[row]));
+        }
+        batch.equal = u64::from(rows.count_ones()) - batch.below - batch.above;
+        if has_lone_nan || batch.equal < batch.count() && !left.sort.is_ordered() {
+            *self = Order::BROKEN;
+            return;
+        }
+        if kind.has_step && batch.equal == 0 && (self.count() == 0 || self.step.is_some()) {
+            let mut steps = each_row(rows).map(|row| right.cells[row].checked_sub(left.cells[row]));
+            batch.step = steps.next().flatten().filter(|&first| steps.all(|step| step == Some(first)));
+        }
+        if batch.equal > 0 && self.ties != u32::MAX {
+            let tied = each_row(rows).filter(|&row| left.cells[row] == right.cells[row]);
+            batch.ties = tied
+                .fold(0, |bits, row| bits | if left.sort == Sort::Class { 0 } else { variety_bit(left.cells[row]) });
+        }
+        *self = self.merged(batch);
+    }
+
+    fn merged(self, other: Order) -> Order {
         let step = match (self.count(), other.count()) {
             (0, _) => other.step,
             (_, 0) => self.step,
@@ -74,18 +189,38 @@ impl Relation {
         let below = self.below.saturating_add(other.below);
         let equal = self.equal.saturating_add(other.equal);
         let above = self.above.saturating_add(other.above);
-        Relation { below, equal, above, ties: self.ties | other.ties, step }.normalised()
-    }
-
-    pub fn count(self) -> u64 {
-        self.equal.saturating_add(self.below).saturating_add(self.above)
-    }
-
-    pub fn normalised(self) -> Relation {
-        if self.below > 0 && self.above > 0 { Relation::BROKEN } else { self }
+        Order { below, equal, above, ties: self.ties | other.ties, step }.normalised()
     }
 }
 
-fn has_step(left: &super::Variable, right: &super::Variable) -> bool {
-    left.sort.family() == Sort::Integer && left.is_exit_of(right)
+impl Laws {
+    pub const BROKEN: Laws = Laws { broken: u16::MAX, calls: 0, telling: 0 };
+
+    pub fn surviving(self, laws: &[Oriented]) -> impl Iterator<Item = Oriented> {
+        laws.iter()
+            .enumerate()
+            .filter(move |(bit, _)| self.calls > 0 && self.broken >> bit & 1 == 0)
+            .map(|(_, law)| *law)
+    }
+
+    #[inline(always)]
+    fn absorb<'a>(&mut self, laws: &[Oriented], calls: impl Iterator<Item = [Operand<'a>; 2]>, sort: Sort) {
+        let mut alive = !self.broken & ((1 << laws.len()) - 1);
+        for operands in calls {
+            alive = each_row(alive.into())
+                .fold(alive, |alive, bit| alive & !(u16::from(!laws[bit].holds(operands, sort)) << bit));
+            if alive == 0 {
+                break;
+            } else if self.telling != u32::MAX {
+                self.telling |= Operand::evidence(operands);
+            }
+            self.calls += 1;
+        }
+        self.broken = !alive & ((1 << laws.len()) - 1);
+        *self = self.normalised(laws.len());
+    }
+
+    fn normalised(self, laws: usize) -> Laws {
+        if laws > 0 && self.broken.trailing_ones() as usize >= laws { Laws::BROKEN } else { self }
+    }
 }

@@ -4,6 +4,7 @@ use precedent_trace::{Definitions, ShapeId};
 use serde::{Deserialize, Serialize};
 
 use super::column::{Column, NULL, class_name, real_of, text_cell, variety_bit};
+use super::property::Properties;
 use super::variable::Sort;
 use crate::Runs;
 use crate::ambient::Ambient;
@@ -19,7 +20,11 @@ pub(super) struct Summary {
     pub range: Option<[Seen<i64>; 2]>,
     /// Sorted. `None` once there are too many, or one of them echoes its run.
     pub values: Option<Vec<Seen<Literal>>>,
+    pub properties: Properties,
 }
+
+/// Longer texts are only compared with each other.
+pub(super) const MAX_LITERAL_BYTES: usize = 200;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Seen<T> {
@@ -28,17 +33,28 @@ pub(super) struct Seen<T> {
     pub runs: u64,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(untagged)]
 pub(super) enum Literal {
     Cell(i64),
     /// A text or a class's name.
     Text(String),
+    /// A collection's cell, and its elements spelled out.
+    Contents(i64, String),
 }
 
 impl Summary {
-    pub const EMPTY: Summary =
-        Summary { count: 0, runs: 1, nulls: 0, variety: 0, range: None, values: Some(Vec::new()) };
+    pub fn new() -> Summary {
+        Summary {
+            count: 0,
+            runs: 1,
+            nulls: 0,
+            variety: 0,
+            range: None,
+            values: Some(Vec::new()),
+            properties: Properties::default(),
+        }
+    }
 
     pub fn constant(sort: Sort, seen: Seen<Literal>) -> Summary {
         let Seen { hits, runs, .. } = seen;
@@ -49,8 +65,17 @@ impl Summary {
             nulls: 0,
             variety: if sort == Sort::Class { 0 } else { variety_bit(cell) },
             range: sort.is_ordered().then_some([Seen { value: cell, hits, runs }; 2]),
+            properties: properties_of(sort, std::slice::from_ref(&seen)),
             values: Some(vec![seen]),
         }
+    }
+
+    pub fn is_constant(&self) -> bool {
+        self.range.map_or(self.only_value().is_some(), |[low, high]| low.value == high.value)
+    }
+
+    pub fn needs_text(&self) -> bool {
+        self.values.is_some() || self.properties.needs_text()
     }
 
     pub fn only_value(&self) -> Option<&Seen<Literal>> {
@@ -58,9 +83,10 @@ impl Summary {
     }
 
     /// Adds a batch from the run that is being learned.
-    pub fn absorb(&mut self, column: &Column, definitions: &Definitions, ambient: &Ambient) {
-        let (cells, sort) = (&column.cells[..], column.variable.sort);
+    pub fn absorb(&mut self, column: Column<'_>, definitions: &Definitions, ambient: &Ambient, scratch: &mut Vec<i64>) {
+        let (cells, sort) = (column.values(scratch), column.sort);
         let Some(&first) = cells.first() else { return };
+        self.properties.absorb(column);
         let is_constant = cells.iter().fold(0, |differences, &cell| differences | (cell ^ first)) == 0;
         let samples = if is_constant { &cells[..1] } else { cells };
         let hits_of =
@@ -82,6 +108,7 @@ impl Summary {
             let high = extreme(high, self.range.is_none_or(|[_, known]| high >= known.value));
             self.widen([low, high], Runs::Same);
         }
+        let short_text = |cell| column.text(cell).filter(|text| text.len() <= MAX_LITERAL_BYTES).map(str::to_owned);
         let mut added = Vec::new();
         for &cell in samples {
             let Some(values) = &self.values else { break };
@@ -91,7 +118,9 @@ impl Summary {
             added.push(cell);
             let value = match sort {
                 Sort::Class => Some(Literal::Text(class_name(&definitions[ShapeId(cell as u32)]).to_owned())),
-                Sort::Text => column.text(cell).map(|text| Literal::Text(text.to_owned())),
+                Sort::Text => short_text(cell).map(Literal::Text),
+                Sort::Contents => short_text(cell).map(|text| Literal::Contents(cell, text)),
+                Sort::Identity => None,
                 _ => Some(Literal::Cell(cell)),
             };
             match value.filter(|new| values.iter().any(|seen| seen.value == *new) || !echoes(ambient, column, cell)) {
@@ -104,6 +133,7 @@ impl Summary {
     /// For a variable that follows the clock, whatever its values are.
     pub fn distrust_values(&mut self) {
         self.values = None;
+        self.properties.prefix.iter_mut().for_each(String::clear);
         self.range.iter_mut().flatten().for_each(|extreme| extreme.runs = 0);
     }
 
@@ -112,6 +142,7 @@ impl Summary {
         self.runs = runs.add(self.runs, other.runs);
         self.nulls = self.nulls.saturating_add(other.nulls);
         self.variety |= other.variety;
+        self.properties.merge(&other.properties);
         if let Some(range) = other.range {
             self.widen(range, runs);
         }
@@ -152,18 +183,31 @@ impl<T> Seen<T> {
 impl Literal {
     pub fn cell(&self) -> i64 {
         match self {
-            Literal::Cell(cell) => *cell,
+            Literal::Cell(cell) | Literal::Contents(cell, _) => *cell,
             Literal::Text(text) => text_cell(text),
         }
     }
 }
 
+/// Those of a single variable that had only these values.
+pub(super) fn properties_of(sort: Sort, values: &[Seen<Literal>]) -> Properties {
+    let mut properties = Properties::default();
+    for seen in values {
+        match (&seen.value, sort) {
+            (Literal::Cell(cell), Sort::Integer) => properties.add_number(*cell),
+            (Literal::Text(text), Sort::Text) => properties.add_text(text),
+            _ => {}
+        }
+    }
+    properties
+}
+
 /// Whether a cell of this column only echoes the run.
-pub(super) fn echoes(ambient: &Ambient, column: &Column, cell: i64) -> bool {
-    match column.variable.sort {
+pub(super) fn echoes(ambient: &Ambient, column: Column<'_>, cell: i64) -> bool {
+    match column.sort {
         Sort::Integer => ambient.echoes_integer(cell),
         Sort::Real => ambient.is_instant(real_of(cell) as i64),
-        Sort::Text => column.text(cell).is_some_and(|text| ambient.echoes_text(text)),
+        Sort::Text | Sort::Contents => column.text(cell).is_some_and(|text| ambient.echoes_text(text)),
         _ => false,
     }
 }
@@ -171,7 +215,7 @@ pub(super) fn echoes(ambient: &Ambient, column: &Column, cell: i64) -> bool {
 pub(super) fn max_values(sort: Sort) -> usize {
     match sort {
         Sort::Class => 8,
-        Sort::Char | Sort::Integer | Sort::Real | Sort::Text => 3,
-        Sort::Boolean | Sort::Size | Sort::Length => 1,
+        Sort::Char | Sort::Integer | Sort::Real | Sort::Float | Sort::Text | Sort::Contents | Sort::Size => 3,
+        Sort::Boolean | Sort::Identity | Sort::Length => 1,
     }
 }

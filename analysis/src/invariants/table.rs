@@ -1,20 +1,28 @@
 //! Flattens a batch of one method's calls into columns. Once every path has been met, a call allocates nothing.
-//!
-//! Cells first go to a tape, in the order in which they are met. Calls that follow each other mostly have the same
-//! paths, so the tape can then be dealt to the columns in long strides, which is faster than cell by cell.
 
-use precedent_trace::{Call, Collection, CollectionKind, Data, Definitions, Ending, Layout, Outcome, ShapeId, Value};
+use precedent_trace::{
+    Call, Collection, CollectionKind, Data, Definitions, Ending, Layout, Outcome, ShapeId, Text, Value,
+};
 use rustc_hash::FxHashMap;
 
-use super::column::{Column, NOT_NULL, NULL, real_cell};
+use super::column::{Bulk, Column, NOT_NULL, NULL, Rows, real_cell, rows_where, text_cell};
+use super::contents;
 use super::variable::{ELEMENT_STEPS, Root, SORTS, Sort, Variable};
 
 pub(super) struct Table {
-    pub columns: Vec<Column>,
-    tape: Vec<Cell>,
-    /// Where each row ends on the tape.
-    row_ends: Vec<usize>,
-    tape_end: usize,
+    /// If not, each slot is at exit what it was at entry, and one column serves both.
+    has_changes: bool,
+    rows: usize,
+    /// It grows with the number of batches, so that a method that is seldom called takes little memory.
+    capacity: usize,
+    batches: usize,
+    /// Column after column.
+    cells: Vec<i64>,
+    present: Vec<Rows>,
+    bulks: Vec<Bulk>,
+    variables: Vec<Variable>,
+    /// Each sequence's column, and the place of its collection.
+    sequences: Vec<(usize, u32)>,
     /// The result, the exception, each slot at entry and at exit, and then whatever was reached from those.
     places: Vec<Place>,
     place_by_step: FxHashMap<(u32, String), u32>,
@@ -23,180 +31,258 @@ pub(super) struct Table {
     members: Vec<u32>,
 }
 
-#[derive(Clone, Copy)]
-struct Cell {
-    value: i64,
-    /// The place and the sort in one number, to be compared at once.
-    column: u32,
-}
-
 /// The end of a path.
 struct Place {
     columns: [u32; SORTS],
+    is_element: bool,
     last_shape: Option<(ShapeId, usize)>,
     elements: [u32; ELEMENT_STEPS.len()],
+    /// For what lies in a collection, that collection's place.
+    collection: u32,
+    /// For a collection, the rows in which its order is an accident.
+    unordered: Rows,
     variable: Variable,
 }
 
-const BATCH_ROWS: usize = 128;
-const BATCH_CELLS: usize = 4096;
+const FIRST_CAPACITY: usize = 4;
+const BATCHES_TO_GROW: usize = 4;
+/// A table of many columns has fewer rows.
+const MAX_CELLS: usize = 8192;
 const MAX_DEPTH: usize = 8;
 const NONE: u32 = u32::MAX;
 
 impl Table {
-    pub fn new(slots: usize) -> Table {
+    pub fn new(slots: usize, has_changes: bool) -> Table {
         let slots = (0..slots).flat_map(|slot| [(Root::Slot(slot), false), (Root::Slot(slot), true)]);
         let roots = [(Root::Returned, true), (Root::Thrown, true)].into_iter().chain(slots);
-        let places = roots.map(|(root, at_exit)| Place::new(Variable::new(root, "", Sort::Class, at_exit))).collect();
-        let (columns, tape, row_ends, place_by_step, members_by_shape, members) = Default::default();
-        Table { columns, tape, row_ends, tape_end: 0, places, place_by_step, members_by_shape, members }
+        let places =
+            roots.map(|(root, at_exit)| Place::new(Variable::new(root, "", Sort::Class, at_exit), NONE)).collect();
+        let (cells, present, bulks, variables, sequences, place_by_step, members_by_shape, members) =
+            Default::default();
+        let (rows, capacity, batches) = (0, FIRST_CAPACITY, 0);
+        Table {
+            has_changes,
+            rows,
+            capacity,
+            batches,
+            cells,
+            present,
+            bulks,
+            variables,
+            sequences,
+            places,
+            place_by_step,
+            members_by_shape,
+            members,
+        }
     }
 
     /// Adds a row, and says whether the batch is full.
     #[inline]
     pub fn push(&mut self, call: &Call<'_>, ending: &Ending<'_>) -> bool {
         let definitions = call.definitions;
-        let mut at = self.tape_end;
         for (slot, value) in call.entry.iter().enumerate() {
-            at = self.value(at, 2 + 2 * slot as u32, value, definitions);
+            self.value(2 + 2 * slot as u32, value, definitions);
         }
         match ending.outcome {
-            Outcome::Returned { value, .. } => {
-                if let Some(value) = value {
-                    at = self.value(at, 0, value, definitions);
-                }
-                // A call can change what a slot holds, but not which value it is.
-                for (slot, value) in ending.exit.iter().enumerate().filter(|(_, value)| value.shape().is_some()) {
-                    at = self.contents(at, 3 + 2 * slot as u32, value, definitions);
-                }
-            }
-            Outcome::Threw(exception) => at = self.contents(at, 1, exception, definitions),
-            Outcome::Unfinished => {}
+            Outcome::Returned { value: Some(value), .. } => self.value(0, value, definitions),
+            Outcome::Threw(exception) => self.contents(1, exception, definitions),
+            _ => {}
         }
-        self.tape_end = at;
-        self.row_ends.push(at);
-        self.row_ends.len() >= BATCH_ROWS || at >= BATCH_CELLS
-    }
-
-    /// Moves the rows that were pushed into the columns, which must be clear.
-    pub fn fill_columns(&mut self) {
-        let (tape, mut row_ends) = (std::mem::take(&mut self.tape), std::mem::take(&mut self.row_ends));
-        let (mut row, mut start) = (0, 0);
-        while row < row_ends.len() {
-            let first = &tape[start..row_ends[row]];
-            let is_alike = |ends: &&[usize]| {
-                let cells = &tape[ends[0]..ends[1]];
-                let differences =
-                    cells.iter().zip(first).fold(0, |bits, (cell, known)| bits | (cell.column ^ known.column));
-                cells.len() == first.len() && differences == 0
-            };
-            let rows = 1 + row_ends[row..].windows(2).take_while(is_alike).count();
-            let stretch = &tape[start..start + rows * first.len()];
-            for (offset, cell) in first.iter().enumerate() {
-                let (place, sort) = (cell.column / SORTS as u32, Sort::ALL[cell.column as usize % SORTS]);
-                let cells = stretch.chunks_exact(first.len()).map(|row| row[offset].value);
-                self.column(place, sort).extend(row as u32, cells);
+        if self.has_changes {
+            // A call can change what a slot holds, but not which value it is.
+            for (slot, value) in ending.exit.iter().enumerate() {
+                self.contents(3 + 2 * slot as u32, value, definitions);
             }
-            (row, start) = (row + rows, start + stretch.len());
         }
-        row_ends.clear();
-        (self.tape, self.row_ends, self.tape_end) = (tape, row_ends, 0);
+        self.rows += 1;
+        self.rows == self.capacity
     }
 
-    pub fn clear_columns(&mut self) {
-        self.columns.iter_mut().for_each(Column::clear);
+    pub fn rows(&self) -> usize {
+        self.rows
     }
 
-    /// Like the other writers, it takes and gives the position on the tape, which so stays in a register.
+    pub fn width(&self) -> usize {
+        self.variables.len()
+    }
+
+    pub fn variable(&self, column: usize) -> &Variable {
+        &self.variables[column]
+    }
+
+    /// Every variable with its column, sorted.
+    pub fn layout(&self) -> Vec<(Variable, usize)> {
+        let mut layout = Vec::new();
+        for (column, variable) in self.variables.iter().enumerate() {
+            let is_inside = variable.depth > 0 || matches!(variable.sort, Sort::Size | Sort::Contents);
+            let is_mirrored = !self.has_changes && !variable.at_exit && is_inside;
+            layout.extend(
+                [(variable.clone(), column)].into_iter().chain(is_mirrored.then(|| (variable.at(true), column))),
+            );
+        }
+        layout.sort_unstable();
+        layout
+    }
+
+    #[inline]
+    pub fn column(&self, index: usize) -> Column<'_> {
+        let cells = &self.cells[index * self.capacity..][..self.rows];
+        Column { sort: self.variables[index].sort, present: self.present[index], cells, bulk: &self.bulks[index] }
+    }
+
+    pub fn keep_text(&mut self, column: usize, is_needed: bool) {
+        self.bulks[column].keeps_text = is_needed;
+    }
+
+    /// Must come between the last row and the reading of columns.
+    pub fn close(&mut self) {
+        for index in 0..self.sequences.len() {
+            let (sequence, collection) = self.sequences[index];
+            let collection = &self.places[collection as usize];
+            let (elements, sizes) =
+                (self.column(sequence), self.column(collection.columns[Sort::Size as usize] as usize));
+            let complete = rows_where(elements.present, |row| elements.at(row).len() as i64 == sizes.cells[row]);
+            (self.bulks[sequence].complete, self.bulks[sequence].ordered) =
+                (complete, complete & !collection.unordered);
+        }
+    }
+
+    pub fn clear(&mut self) {
+        self.present.fill(0);
+        for (bulk, variable) in self.bulks.iter_mut().zip(&self.variables) {
+            bulk.elements.clear();
+            // Spelling a collection out costs much, so the first few are remembered.
+            if variable.sort != Sort::Contents || bulk.texts.len() > contents::REMEMBERED {
+                bulk.texts.clear();
+                bulk.letters.clear();
+            }
+        }
+        self.sequences.iter().for_each(|&(_, collection)| self.places[collection as usize].unordered = 0);
+        self.batches += usize::from(std::mem::take(&mut self.rows) == self.capacity);
+        if self.batches == BATCHES_TO_GROW && self.capacity < Rows::BITS as usize && 2 * self.cells.len() <= MAX_CELLS {
+            (self.batches, self.capacity) = (0, 2 * self.capacity);
+            self.cells.resize(2 * self.cells.len(), 0);
+        }
+    }
+
     #[inline(always)]
-    fn value(&mut self, mut at: usize, place: u32, value: Value<'_>, definitions: &Definitions) -> usize {
+    fn value(&mut self, place: u32, value: Value<'_>, definitions: &Definitions) {
         let shape = value.shape();
         if let Some(shape) = shape {
-            at = self.cell(at, place, Sort::Class, shape.0.into());
+            self.cell(place, Sort::Class, shape.0.into());
         }
         let (sort, cell) = match value.data() {
-            Data::NotCaptured => return at,
+            Data::NotCaptured => return,
             Data::Null => (Sort::Class, NULL),
             Data::Masked | Data::Cycle => (Sort::Class, NOT_NULL),
             Data::Boolean(boolean) => (Sort::Boolean, boolean.into()),
             Data::Char(unit) => (Sort::Char, unit.into()),
             Data::Integer(integer) => (Sort::Integer, integer),
-            Data::Float(real) => (Sort::Real, real_cell(real.into())),
+            Data::Float(real) => (Sort::Float, real_cell(real.into())),
             Data::Double(real) => (Sort::Real, real_cell(real)),
-            Data::Text(text) => {
-                if shape.is_some_and(|shape| !matches!(definitions[shape].layout, Layout::Enum)) {
-                    at = self.cell(at, place, Sort::Length, text.length.into());
-                }
-                (Sort::Text, self.column(place, Sort::Text).encode(text))
+            Data::Text(text) => return self.text(place, text, shape.map(|shape| &definitions[shape].layout)),
+            Data::Object(object) => {
+                object.identity().inspect(|identity| _ = self.cell(place, Sort::Identity, identity.id as i64));
+                return self.contents(place, value, definitions);
             }
-            Data::Object(_) | Data::Collection(_) => return self.contents(at, place, value, definitions),
+            Data::Collection(collection) => {
+                collection.identity().inspect(|&id| _ = self.cell(place, Sort::Identity, id as i64));
+                return self.collection(place, collection, definitions);
+            }
         };
-        self.cell(at, place, sort, cell)
+        self.cell(place, sort, cell);
     }
 
-    fn contents(&mut self, mut at: usize, place: u32, value: Value<'_>, definitions: &Definitions) -> usize {
+    #[inline]
+    fn text(&mut self, place: u32, text: Text<'_>, layout: Option<&Layout>) {
+        match layout {
+            Some(Layout::Enum) => {}
+            Some(Layout::Known(known, _)) if known.is_number() => {
+                text.kept.parse().into_iter().for_each(|number| _ = self.cell(place, Sort::Real, real_cell(number)));
+            }
+            _ => _ = self.cell(place, Sort::Length, text.length.into()),
+        }
+        let cell = text.cut.map_or_else(|| text_cell(text.kept), |hash| hash as i64);
+        let column = self.cell(place, Sort::Text, cell);
+        if self.bulks[column].keeps_text {
+            self.bulks[column].keep(cell, text.kept, text.cut.is_none());
+        }
+    }
+
+    fn contents(&mut self, place: u32, value: Value<'_>, definitions: &Definitions) {
         match (value.data(), value.shape()) {
-            _ if self.places[place as usize].variable.depth >= MAX_DEPTH => {}
             (Data::Object(object), Some(shape)) if object.inspected().next().is_some() => {
                 let first = match self.places[place as usize].last_shape {
                     Some((last, first)) if last == shape => first,
+                    _ if self.places[place as usize].variable.depth >= MAX_DEPTH => return,
                     _ => self.members_of(place, shape, definitions),
                 };
                 for (index, member) in object.inspected().enumerate() {
-                    at = self.value(at, self.members[first + index], member, definitions);
+                    self.value(self.members[first + index], member, definitions);
                 }
             }
-            (Data::Collection(collection), _) => at = self.collection(at, place, collection, definitions),
+            (Data::Collection(collection), _) => self.collection(place, collection, definitions),
             _ => {}
         }
-        at
     }
 
     /// A map's keys are data, and never become part of a path.
     #[inline(never)]
-    fn collection(&mut self, at: usize, place: u32, collection: Collection<'_>, definitions: &Definitions) -> usize {
-        let mut at = self.cell(at, place, Sort::Size, collection.size().into());
+    fn collection(&mut self, place: u32, collection: Collection<'_>, definitions: &Definitions) {
+        self.cell(place, Sort::Size, collection.size().into());
+        let own = &mut self.places[place as usize];
+        own.unordered |= Rows::from(!collection.is_ordered()) << self.rows;
+        if own.variable.depth >= MAX_DEPTH {
+            return;
+        }
+        if let Some(cell) = (!own.is_element).then(|| contents::cell(collection)).flatten() {
+            let column = self.cell(place, Sort::Contents, cell);
+            let bulk = &mut self.bulks[column];
+            if bulk.keeps_text && bulk.texts.iter().all(|known| known.cell != cell) {
+                contents::spelled(collection).inspect(|text| bulk.keep(cell, text, true));
+            }
+        }
         let is_map = collection.kind() == CollectionKind::Map;
         for (index, element) in collection.elements().enumerate() {
             let step = if is_map { 1 + index % 2 } else { 0 };
             if self.places[place as usize].elements[step] == NONE {
                 self.places[place as usize].elements[step] = self.step(place, ELEMENT_STEPS[step].to_owned());
             }
-            at = self.value(at, self.places[place as usize].elements[step], element, definitions);
+            self.value(self.places[place as usize].elements[step], element, definitions);
         }
-        at
     }
 
+    /// Returns the column.
     #[inline(always)]
-    fn cell(&mut self, at: usize, place: u32, sort: Sort, value: i64) -> usize {
-        let column = place * SORTS as u32 + sort as u32;
-        match self.tape.get_mut(at) {
-            Some(cell) => *cell = Cell { value, column },
-            None => self.lengthen_tape(Cell { value, column }),
+    fn cell(&mut self, place: u32, sort: Sort, mut value: i64) -> usize {
+        let Place { columns, is_element, .. } = &self.places[place as usize];
+        let (mut column, is_element) = (columns[sort as usize] as usize, *is_element);
+        if column >= self.present.len() {
+            column = self.add_column(place, sort);
         }
-        at + 1
-    }
-
-    #[cold]
-    fn lengthen_tape(&mut self, cell: Cell) {
-        self.tape.push(cell);
-    }
-
-    #[inline(always)]
-    fn column(&mut self, place: u32, sort: Sort) -> &mut Column {
-        let mut index = self.places[place as usize].columns[sort as usize] as usize;
-        if index >= self.columns.len() {
-            index = self.add_column(place, sort);
+        let (cell, present) = (&mut self.cells[column * self.capacity + self.rows], &mut self.present[column]);
+        if is_element {
+            let elements = &mut self.bulks[column].elements;
+            let start = if *present >> self.rows != 0 { *cell >> 32 } else { elements.len() as i64 };
+            elements.push(value);
+            value = start << 32 | elements.len() as i64;
         }
-        &mut self.columns[index]
+        *cell = value;
+        *present |= 1 << self.rows;
+        column
     }
 
     #[cold]
     fn add_column(&mut self, place: u32, sort: Sort) -> usize {
-        let place = &mut self.places[place as usize];
-        place.columns[sort as usize] = self.columns.len() as u32;
-        self.columns.push(Column::new(Variable { sort, ..place.variable.clone() }));
-        self.columns.len() - 1
+        let (column, place) = (self.variables.len(), &mut self.places[place as usize]);
+        place.columns[sort as usize] = column as u32;
+        self.variables.push(place.variable.with_sort(sort));
+        self.bulks.push(Bulk { is_element: place.is_element, keeps_text: true, ..Bulk::default() });
+        self.present.push(0);
+        self.cells.resize(self.cells.len() + self.capacity, 0);
+        self.sequences.extend(self.variables[column].is_sequence().then_some((column, place.collection)));
+        column
     }
 
     #[inline(never)]
@@ -205,7 +291,8 @@ impl Table {
         let first = *self.members_by_shape.entry((place, shape)).or_insert(unused);
         if let (true, Layout::Inspectors(inspectors)) = (first == unused, &definitions[shape].layout) {
             for inspector in inspectors {
-                let member = self.step(place, format!(".{}", inspector.name));
+                // These would be taken for steps of a path.
+                let member = self.step(place, format!(".{}", inspector.name.replace(['.', '[', ']'], "_")));
                 self.members.push(member);
             }
         }
@@ -215,16 +302,25 @@ impl Table {
 
     fn step(&mut self, place: u32, step: String) -> u32 {
         *self.place_by_step.entry((place, step)).or_insert_with_key(|(_, step)| {
-            let Variable { root, path, at_exit, .. } = &self.places[place as usize].variable;
+            let Place { variable: Variable { root, path, at_exit, .. }, collection, .. } = &self.places[place as usize];
             let variable = Variable::new(*root, &[path, step.as_str()].concat(), Sort::Class, *at_exit);
-            self.places.push(Place::new(variable));
+            self.places.push(Place::new(variable, if step.ends_with("[]") { place } else { *collection }));
             self.places.len() as u32 - 1
         })
     }
 }
 
 impl Place {
-    fn new(variable: Variable) -> Place {
-        Place { columns: [NONE; SORTS], last_shape: None, elements: [NONE; ELEMENT_STEPS.len()], variable }
+    fn new(variable: Variable, collection: u32) -> Place {
+        let (columns, elements) = ([NONE; SORTS], [NONE; ELEMENT_STEPS.len()]);
+        Place {
+            columns,
+            is_element: collection != NONE,
+            last_shape: None,
+            elements,
+            collection,
+            unordered: 0,
+            variable,
+        }
     }
 }

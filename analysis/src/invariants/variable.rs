@@ -6,14 +6,23 @@ use serde::{Deserialize, Serialize};
 
 /// Shallow variables sort first, and limits keep those that sort first. An entry stands just before its exit.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
-pub(super) struct Variable {
-    pub depth: usize,
-    pub root: Root,
+pub struct Variable {
+    /// Makes it the one element of a sequence at an index. Such variables sort last.
+    pub(super) subscript: Option<Arc<Subscript>>,
+    pub(super) depth: usize,
+    pub(super) root: Root,
     /// The steps from the root, such as `.getItems()[].getPrice()`.
-    pub path: Arc<str>,
-    pub sort: Sort,
-    /// For a slot, whether this is its state after a normal return. Always true of the other roots.
-    pub at_exit: bool,
+    pub(super) path: Arc<str>,
+    pub(super) sort: Sort,
+    /// For a slot, whether this is its state after the call. Always true of the other roots.
+    pub(super) at_exit: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
+pub(super) struct Subscript {
+    pub index: Variable,
+    /// Whether it is the element before the index.
+    pub is_previous: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -29,11 +38,17 @@ pub(super) enum Root {
 pub(super) enum Sort {
     /// The run-time class, or null.
     Class,
+    /// Which object it is.
+    Identity,
     Boolean,
     Char,
     Integer,
+    /// A `double`, or a `BigDecimal` as one.
     Real,
+    Float,
     Text,
+    /// All the elements of a collection of plain values, as one value.
+    Contents,
     Size,
     Length,
 }
@@ -44,45 +59,78 @@ pub(super) const SORTS: usize = Sort::Length as usize + 1;
 pub(super) const ELEMENT_STEPS: [&str; 3] = ["[]", ".keySet()[]", ".values()[]"];
 
 impl Variable {
-    pub fn new(root: Root, path: &str, sort: Sort, at_exit: bool) -> Variable {
-        Variable { depth: path.matches(['.', '[']).count(), root, path: path.into(), sort, at_exit }
+    pub(super) fn new(root: Root, path: &str, sort: Sort, at_exit: bool) -> Variable {
+        let depth =
+            path.matches(['.', '[']).count() - path.matches(".keySet()[").count() - path.matches(".values()[").count();
+        Variable { subscript: None, depth, root, path: path.into(), sort, at_exit }
     }
 
     /// Whether it stands for all the elements of a collection, and so has any number of values in a call.
-    pub fn is_element(&self) -> bool {
-        self.path.contains('[')
+    pub(super) fn is_element(&self) -> bool {
+        self.subscript.is_none() && self.path.contains('[')
     }
 
-    pub fn at_entry(&self) -> Variable {
-        Variable { at_exit: false, ..self.clone() }
+    /// Whether it has one value for each element of one collection.
+    pub(super) fn is_sequence(&self) -> bool {
+        self.subscript.is_none()
+            && self.path.matches('[').count() == 1
+            && !matches!(self.sort, Sort::Class | Sort::Identity)
+    }
+
+    /// The size of the collection that a sequence runs over.
+    pub(super) fn extent(&self) -> Variable {
+        let path = self.path.split('[').next().unwrap_or_default();
+        let collection = path.strip_suffix(".keySet()").or(path.strip_suffix(".values()")).unwrap_or(path);
+        Variable::new(self.root, collection, Sort::Size, self.at_exit)
+    }
+
+    pub(super) fn with_sort(&self, sort: Sort) -> Variable {
+        Variable { sort, ..self.clone() }
+    }
+
+    pub(super) fn at(&self, at_exit: bool) -> Variable {
+        Variable { at_exit, ..self.clone() }
+    }
+
+    /// Whether the call's outcome decides it.
+    pub(super) fn is_output(&self) -> bool {
+        self.at_exit || self.subscript.as_ref().is_some_and(|subscript| subscript.index.at_exit)
     }
 
     /// Whether both follow one value, whatever the aspect and the time.
-    pub fn has_place_of(&self, other: &Variable) -> bool {
-        self.root == other.root && self.path == other.path
+    pub(super) fn has_place_of(&self, other: &Variable) -> bool {
+        self.root == other.root && self.path == other.path && self.subscript == other.subscript
     }
 
-    pub fn is_exit_of(&self, other: &Variable) -> bool {
+    pub(super) fn is_exit_of(&self, other: &Variable) -> bool {
         self.at_exit && !other.at_exit && self.sort == other.sort && self.has_place_of(other)
     }
 
-    /// The root and the path, as the model file spells them.
-    pub fn place(&self) -> String {
+    /// The path to the object that holds it, and its name there.
+    pub(super) fn holder_and_name(&self) -> Option<(&str, &str)> {
+        self.path.rsplit_once('.')
+    }
+
+    /// The root and the path, as the model file spells them. A subscript follows an `@`, or an `@-` for the previous.
+    pub(super) fn place(&self) -> String {
+        let subscript = self.subscript.as_ref().map_or(String::new(), |subscript| {
+            format!("@{}{}", if subscript.is_previous { "-" } else { "" }, subscript.index.key())
+        });
         match self.root {
-            Root::Returned => format!("return{}", self.path),
-            Root::Thrown => format!("exception{}", self.path),
-            Root::Slot(slot) => format!("{slot}{}", self.path),
+            Root::Returned => format!("return{}{subscript}", self.path),
+            Root::Thrown => format!("exception{}{subscript}", self.path),
+            Root::Slot(slot) => format!("{slot}{}{subscript}", self.path),
         }
     }
 
     /// The whole name: the sort unless it is `integer`, `'` for a slot at exit, and the place. `size:'0.getItems()`
-    pub fn key(&self) -> String {
+    pub(super) fn key(&self) -> String {
         let sort = if self.sort == Sort::Integer { String::new() } else { format!("{:?}:", self.sort).to_lowercase() };
         let exit = if self.at_exit && matches!(self.root, Root::Slot(_)) { "'" } else { "" };
         format!("{sort}{exit}{}", self.place())
     }
 
-    pub fn from_key(key: &str) -> Option<Variable> {
+    pub(super) fn from_key(key: &str) -> Option<Variable> {
         let named =
             key.split_once(':').and_then(|(sort, rest)| Some((serde_json::from_value(sort.into()).ok()?, rest)));
         let (sort, place) = named.unwrap_or((Sort::Integer, key));
@@ -90,29 +138,40 @@ impl Variable {
         Variable::parse(place.strip_prefix('\'').unwrap_or(place), sort, at_exit)
     }
 
-    pub fn parse(place: &str, sort: Sort, at_exit: bool) -> Option<Variable> {
+    pub(super) fn parse(place: &str, sort: Sort, at_exit: bool) -> Option<Variable> {
+        if let Some((sequence, index)) = place.split_once("[]@") {
+            let (is_previous, index) = index.strip_prefix('-').map_or((false, index), |index| (true, index));
+            let subscript =
+                Subscript { index: Variable::from_key(index).filter(|_| !index.contains("[]@"))?, is_previous };
+            return Some(Variable {
+                subscript: Some(subscript.into()),
+                ..Variable::parse(&format!("{sequence}[]"), sort, at_exit)?
+            });
+        }
         let (root, path) = place.split_at(place.find(['.', '[']).unwrap_or(place.len()));
         let root = match root {
             "return" if at_exit => Root::Returned,
             "exception" if at_exit => Root::Thrown,
-            slot => Root::Slot(slot.parse::<u8>().ok()?.into()),
+            slot => Root::Slot(slot.parse::<u16>().ok()?.into()),
         };
         Some(Variable::new(root, path, sort, at_exit))
     }
 }
 
 impl Sort {
-    pub const ALL: [Sort; SORTS] =
-        [Sort::Class, Sort::Boolean, Sort::Char, Sort::Integer, Sort::Real, Sort::Text, Sort::Size, Sort::Length];
-
     pub fn is_ordered(self) -> bool {
         matches!(self.family(), Sort::Integer | Sort::Real)
+    }
+
+    pub fn is_real(self) -> bool {
+        self.family() == Sort::Real
     }
 
     /// Variables of one family can be compared.
     pub fn family(self) -> Sort {
         match self {
             Sort::Size | Sort::Length => Sort::Integer,
+            Sort::Float => Sort::Real,
             sort => sort,
         }
     }

@@ -81,7 +81,7 @@ pub fn broken(model: &Model, calls: &[Invocation]) -> Vec<String> {
 }
 
 pub fn facts(model: &Model) -> Vec<String> {
-    let facts = model.methods.values().map(|method| method.values.facts(&method.slot_names));
+    let facts = model.all_facts().map(|(.., facts)| facts);
     facts.flat_map(|facts| facts.entry.into_iter().chain(facts.exit)).collect()
 }
 

@@ -2,6 +2,7 @@
 
 use std::io::{Result, Write};
 
+use precedent_analysis::invariants::Facts;
 use precedent_analysis::{MethodKey, MethodModel, Model};
 use serde_json::{Value, json};
 
@@ -20,19 +21,27 @@ pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
 }
 
 pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
-    let method = |(key, method): (&MethodKey, &MethodModel)| {
-        let facts = method.values.facts(&method.slot_names);
+    let mut classes = serde_json::Map::new();
+    let method = |(key, method, facts): (&MethodKey, &MethodModel, Facts)| {
+        if !facts.receiver.is_empty() {
+            classes.insert(key.class.clone(), facts.receiver.clone().into());
+        }
+        // So that each method's lists are its whole contract. A constructor has no receiver at entry.
+        let at_entry = if key.name == "<init>" { Vec::new() } else { facts.receiver.clone() };
         json!({
             "method": key.to_string(),
             "signature": key.descriptor,
             "calls": method.calls,
-            "entry": facts.entry,
-            "exit": facts.exit,
+            "entry": ([facts.entry, at_entry].concat()),
+            "exit": ([facts.exit, facts.receiver].concat()),
             "order": super::text::sequences(method),
         })
     };
-    let methods: Vec<Value> = model.methods.iter().map(method).collect();
-    write(output, &json!({ "runs": model.runs, "scenarios": model.scenarios, "methods": methods }))
+    let methods: Vec<Value> = model.all_facts().map(method).collect();
+    write(
+        output,
+        &json!({ "runs": model.runs, "scenarios": model.scenarios, "class_invariants": classes, "methods": methods }),
+    )
 }
 
 pub fn write(output: &mut dyn Write, value: &Value) -> Result<()> {

@@ -20,9 +20,13 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
     writeln!(output, "{methods}, learned from {} in {runs}", counted(model.calls(), "call"))?;
     model.scope.iter().try_for_each(|(name, value)| row(output, name, value))?;
     model.scenarios.iter().try_for_each(|scenario| row(output, "scenario", scenario))?;
-    for (key, method) in &model.methods {
+    let mut described_class = None;
+    for (key, method, facts) in model.all_facts() {
+        if !facts.receiver.is_empty() && described_class.replace(&key.class) != Some(&key.class) {
+            writeln!(output, "\n{}", printable(&key.class))?;
+            rows(output, "always", &facts.receiver)?;
+        }
         writeln!(output, "\n{}  {}", printable(&key.with_parameters()), counted(method.calls, "call"))?;
-        let facts = method.values.facts(&method.slot_names);
         rows(output, "entry", &facts.entry)?;
         rows(output, "exit", &facts.exit)?;
         rows(output, "calls", &sequences(method))?;
