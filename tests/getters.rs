@@ -9,7 +9,7 @@ use crate::harness::{Events, Lab};
 #[test]
 fn computed_getters_give_what_the_jvm_gives() {
     for lab in Lab::each(8) {
-        assert_eq!(compare_with_real_results(&lab, &lab.events("--depth 4", "-Xcheck:jni Computed")), 56);
+        assert_eq!(compare_with_real_results(&lab, &lab.events("--depth 4", "Computed")), 56);
     }
     for lab in Lab::each(11) {
         assert_eq!(compare_with_real_results(&lab, &lab.events("", "ComputedCopies")), 3);
@@ -57,7 +57,7 @@ fn a_getter_with_an_effect_is_refused_and_the_reason_is_told() {
         ("absent", "Version"),
     ];
     for lab in Lab::each(8) {
-        let events = lab.events("", "-Xcheck:jni Refused effects");
+        let events = lab.events("", "Refused effects");
         assert_eq!(events.taken("subject"), &json!({"label": "subject", "value.getClass()": "Refused$Subject"}));
         assert_eq!(events.taken("wrapper").get("value"), None);
         assert_eq!(events.taken("optional").get("value.getVersion()"), None);
