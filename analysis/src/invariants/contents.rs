@@ -2,7 +2,7 @@
 
 use precedent_trace::{Collection, CollectionKind, Data, Value};
 
-use super::column::{mix, real_cell, text_cell};
+use super::column::{mix, text_cell};
 use super::summary::MAX_LITERAL_BYTES;
 use super::wording::quoted;
 
@@ -14,14 +14,14 @@ pub(super) fn cell(collection: Collection<'_>) -> Option<i64> {
     if !collection.is_whole() {
         return collection.hash().map(|hash| hash as i64);
     }
-    collection.elements().try_fold(0, |hash, element| {
+    collection.elements().try_fold(i64::from(collection.kind() == CollectionKind::Map), |hash, element| {
         let cell = match element.data() {
             Data::Null => i64::MIN,
-            Data::Boolean(boolean) => boolean.into(),
-            Data::Char(unit) => unit.into(),
+            Data::Boolean(boolean) => mix(1, boolean.into()),
+            Data::Char(unit) => mix(2, unit.into()),
             Data::Integer(integer) => integer,
-            Data::Float(real) => real_cell(real.into()),
-            Data::Double(real) => real_cell(real),
+            Data::Float(real) => mix(3, real.to_bits().into()),
+            Data::Double(real) => mix(4, real.to_bits() as i64),
             Data::Text(text) => text.cut.map_or_else(|| text_cell(text.kept), |hash| hash as i64),
             _ => return None,
         };

@@ -60,6 +60,12 @@ fn shifted(value: &Java, shift: i64) -> Java {
     }
 }
 
+/// The first line in which their texts differ.
+fn difference(left: &Model, right: &Model) -> Option<(String, String)> {
+    let [left, right] = [left, right].map(|model| String::from_utf8(model.to_text()).unwrap());
+    left.lines().zip(right.lines()).find(|(left, right)| left != right).map(|(left, right)| (left.into(), right.into()))
+}
+
 fn merged(mut left: Model, right: Model, runs: Runs) -> Model {
     left.merge(right, runs);
     left
@@ -80,21 +86,22 @@ proptest! {
 
     #[test]
     fn order_does_not_matter((calls, shuffled) in two_orders()) {
-        prop_assert_eq!(learn(&calls).to_text(), learn(&shuffled).to_text());
+        prop_assert_eq!(difference(&learn(&calls), &learn(&shuffled)), None);
     }
 
     #[test]
     fn merging_shards_equals_learning_the_whole(first in workload(), second in workload(), size in 5..50usize) {
         let calls = [first, second].concat();
         let shards = calls.chunks(size).rev().map(learn);
-        prop_assert_eq!(shards.fold(Model::default(), |all, shard| merged(all, shard, Runs::Same)), learn(&calls));
+        let whole = shards.fold(Model::default(), |all, shard| merged(all, shard, Runs::Same));
+        prop_assert_eq!(difference(&whole, &learn(&calls)), None);
     }
 
     #[test]
     fn merging_runs_is_commutative_and_associative(runs in [workload(), workload(), workload()]) {
         let [a, b, c] = runs.map(|calls| learn(&calls));
         let left = merged(merged(a.clone(), b.clone(), Runs::Distinct), c.clone(), Runs::Distinct);
-        prop_assert_eq!(left, merged(merged(c, b, Runs::Distinct), a, Runs::Distinct));
+        prop_assert_eq!(difference(&left, &merged(merged(c, b, Runs::Distinct), a, Runs::Distinct)), None);
     }
 
     #[test]

@@ -142,7 +142,7 @@ impl Inference<'_> {
         let (properties, needed) = (&summary.properties, self.confidence.coin_flips());
         let (trials, is_confirmed) = (self.trials(summary.count), summary.runs >= 2);
         let mut claims = Vec::new();
-        if variable.sort == Sort::Integer && summary.values.is_none() {
+        if variable.sort == Sort::Integer && distinct(summary) > 3 {
             let [low, high] = magnitudes(variable.sort, summary);
             if properties.has(Property::NonZero)
                 && low < 0.0
