@@ -8,6 +8,7 @@ mod config_file;
 mod destination;
 mod execution;
 mod formats;
+mod inputs;
 mod scope_audit;
 mod status;
 mod verbs;

@@ -32,6 +32,9 @@ pub fn patterns_matched(request: &Request, executions: &[Execution]) -> Result<(
 }
 
 pub fn components_ran(options: &Options, activity: &Activity) -> Result<()> {
+    if options.is_from_daikon() {
+        return Ok(());
+    }
     let scope = Scope::new(options)?;
     if let Some(idle) = scope.components.iter().find(|component| !activity.contains(&component.name)) {
         bail!("the component '{}' never ran; use a command that calls it", idle.name);

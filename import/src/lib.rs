@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod daikon;
 mod trace;
 
 pub use trace::{Replayed, Trace};

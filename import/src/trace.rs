@@ -1,4 +1,4 @@
-//! Replays the traces that `record` keeps.
+//! Finds and replays traces: those that `record` keeps, and Daikon's.
 
 use std::collections::VecDeque;
 use std::fs::{self, File};
@@ -8,19 +8,47 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use precedent_trace::chunk::{Chunk, SLOT_BYTES, SLOTS};
 use precedent_trace::file::{BUFFER_EXTENSION, Block, EXTENSION, ReadError, Reader};
-use precedent_trace::{Decoder, Observer, Run, Verdict};
+use precedent_trace::{Decoder, Definitions, Observer, Run, Verdict};
+
+use crate::daikon::{Dtrace, is_named_for_daikon};
 
 /// The trace of one JVM.
 pub struct Trace {
     pub path: PathBuf,
     pub run: Run,
+    dtrace: Option<Dtrace>,
 }
 
 pub struct Replayed {
-    /// It holds the trace's definitions.
-    pub decoder: Decoder,
-    /// `None` if the JVM was killed, or still runs.
-    pub verdict: Option<Verdict>,
+    /// A trace that breaks off is good as far as it goes.
+    pub verdict: Verdict,
+    pub warning: Option<String>,
+    /// If not, the trace does not tell which call made which.
+    pub has_nesting: bool,
+    source: Source,
+}
+
+enum Source {
+    Decoded(Box<Decoder>),
+    Imported(Box<Definitions>),
+}
+
+impl Replayed {
+    pub fn definitions(&self) -> &Definitions {
+        match &self.source {
+            Source::Decoded(decoder) => decoder.definitions(),
+            Source::Imported(definitions) => definitions,
+        }
+    }
+
+    pub(crate) fn of_import(
+        definitions: Definitions,
+        verdict: Verdict,
+        warning: Option<String>,
+        has_nesting: bool,
+    ) -> Replayed {
+        Replayed { verdict, warning, has_nesting, source: Source::Imported(definitions.into()) }
+    }
 }
 
 impl Trace {
@@ -37,14 +65,26 @@ impl Trace {
         Ok(traces)
     }
 
+    /// Each path is a `.dtrace`, a `.decls` or a folder of them. Each trace is a run of its own, with the given scope.
+    pub fn find_daikon(paths: &[PathBuf], scope: &[(String, String)]) -> Result<Vec<Trace>> {
+        let trace = |dtrace: Dtrace| {
+            let run = Run { id: dtrace.path.display().to_string(), scope: scope.to_vec(), ..Run::default() };
+            Trace { path: dtrace.path.clone(), run, dtrace: Some(dtrace) }
+        };
+        Ok(Dtrace::find(paths)?.into_iter().map(trace).collect())
+    }
+
     /// On an error, the observer has seen every event before it.
     pub fn replay(&self, observer: &mut impl Observer) -> Result<Replayed> {
-        self.decode(observer).map_err(|error| unusable(&self.path, error))
+        match &self.dtrace {
+            Some(dtrace) => dtrace.replay(observer),
+            None => self.decode(observer).map_err(|error| unusable(&self.path, error)),
+        }
     }
 
     fn open(path: &Path) -> Result<Trace, ReadError> {
         match reader(path)?.read()? {
-            Block::Run(run) => Ok(Trace { path: path.to_owned(), run }),
+            Block::Run(run) => Ok(Trace { path: path.to_owned(), run, dtrace: None }),
             _ => Err(ReadError::Damaged),
         }
     }
@@ -57,35 +97,42 @@ impl Trace {
         // Read first: a JVM that still runs moves chunks from the buffer to the file.
         let buffer = fs::read(self.path.with_extension(BUFFER_EXTENSION)).ok();
         let mut reader = reader(&self.path)?;
-        let mut replayed = Replayed { decoder: Decoder::default(), verdict: None };
+        let (mut decoder, mut verdict) = (Box::<Decoder>::default(), None);
         let mut last_tickets = VecDeque::new();
         loop {
             match reader.read() {
                 Ok(Block::Run(_)) => {}
                 Ok(Block::Definitions(definitions)) => {
-                    definitions.into_iter().for_each(|definition| replayed.decoder.define(definition));
+                    definitions.into_iter().for_each(|definition| decoder.define(definition));
                 }
                 Ok(Block::Chunk { ticket, thread, scenario, events }) => {
                     let chunk = Chunk { ticket, thread, scenario, events };
-                    replayed.decoder.decode(&chunk, observer).map_err(|_| ReadError::Damaged)?;
+                    decoder.decode(&chunk, observer).map_err(|_| ReadError::Damaged)?;
                     last_tickets.push_front(ticket);
                     last_tickets.truncate(SLOTS);
                 }
-                Ok(Block::End(verdict)) => replayed.verdict = Some(verdict),
-                Err(ReadError::CutOff) if replayed.verdict.is_some() || buffer.is_some() => break,
+                Ok(Block::End(ending)) => verdict = Some(ending),
+                Err(ReadError::CutOff) if verdict.is_some() || buffer.is_some() => break,
                 Err(error) => return Err(error),
             }
         }
-        if let (None, Some(buffer)) = (replayed.verdict, buffer) {
+        if let (None, Some(buffer)) = (verdict, buffer) {
             let mut chunks: Vec<Chunk> = buffer.chunks(SLOT_BYTES).filter_map(Chunk::in_slot).collect();
             chunks.sort_by_key(|chunk| chunk.ticket);
             // The JVM may have died between appending a chunk and freeing its slot.
             for chunk in chunks.iter().filter(|chunk| !last_tickets.contains(&chunk.ticket)) {
-                replayed.decoder.decode(chunk, observer).map_err(|_| ReadError::Damaged)?;
+                decoder.decode(chunk, observer).map_err(|_| ReadError::Damaged)?;
             }
         }
-        replayed.decoder.finish(observer);
-        Ok(replayed)
+        decoder.finish(observer);
+        let path = self.path.display();
+        let warning = format!("the JVM of {path} was killed or still runs; read to its last whole event");
+        Ok(Replayed {
+            verdict: verdict.unwrap_or(Verdict::Stopped),
+            warning: verdict.is_none().then_some(warning),
+            has_nesting: true,
+            source: Source::Decoded(decoder),
+        })
     }
 }
 
@@ -112,6 +159,7 @@ fn unusable(path: &Path, error: ReadError) -> anyhow::Error {
     let remedy = match error {
         ReadError::Newer(_) => "upgrade Precedent",
         ReadError::CutOff | ReadError::Damaged => "copy its whole folder again, or record it again",
+        ReadError::Foreign if is_named_for_daikon(path) => "for Daikon's files, use --from daikon",
         ReadError::Foreign | ReadError::Io(_) => "give a folder that 'precedent record' wrote, or a command after --",
     };
     anyhow!("cannot read the trace {}: {error}; {remedy}", path.display())

@@ -31,6 +31,8 @@ pub enum OptionError {
     OtherScope { name: &'static str, given: String, stored: String },
     #[error("'depth' names the component {0:?}, but no 'component' or 'include' gives one of that name")]
     UnknownComponent(String),
+    #[error("a model of {0} files cannot be used with a JVM; give files, or name another model with -m")]
+    NotForJvm(String),
 }
 
 impl Options {
@@ -115,7 +117,7 @@ impl Options {
         let is_default = move |value: &&str| match key.spec().kind {
             ValueKind::Flag => *value == "false",
             ValueKind::Depth => value.parse() == Ok(crate::scope::DEFAULT_DEPTH),
-            _ => false,
+            _ => key == Key::From && *value == "trace",
         };
         self.0.get(&key).into_iter().flatten().map(String::as_str).filter(move |value| !is_default(value))
     }
@@ -138,6 +140,10 @@ impl Options {
 
     pub fn runs(&self) -> u32 {
         self.get(Key::Runs).and_then(|runs| runs.parse().ok()).unwrap_or(1)
+    }
+
+    pub fn is_from_daikon(&self) -> bool {
+        self.get(Key::From) == Some("daikon")
     }
 
     pub fn mode(&self) -> Mode {

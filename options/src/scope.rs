@@ -38,6 +38,9 @@ pub struct Component {
 
 impl Scope {
     pub fn new(options: &Options) -> Result<Scope, OptionError> {
+        if let Some(kind) = options.get(Key::From) {
+            return Err(OptionError::NotForJvm(kind.to_owned()));
+        }
         let component = |(name, pattern): (Option<&str>, &str)| Component {
             name: name.unwrap_or(pattern).to_owned(),
             pattern: Pattern::new(pattern),

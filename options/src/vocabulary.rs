@@ -83,7 +83,10 @@ pub const VOCABULARY: &[Spec] = &[
     scope(Key::SecretType, "secret-type", Pattern, "Also mask all objects of these classes"),
     option(Key::Classes, "classes", Flag, &[Show], "List each class's inspectors, and what was skipped and why"),
     option(Key::Fresh, "fresh", Flag, &[Learn], "Start over, instead of adding to the model"),
-    option(Key::From, "from", Choice(&["trace"]), &[Learn, Check, Show], "The kind of FILE [default: trace]"),
+    Spec {
+        verbs: &[Learn, Check, Show],
+        ..scope(Key::From, "from", Choice(&["trace", "daikon"]), "The kind of FILE [default: the model's, or trace]")
+    },
     option(Key::Format, "format", Choice(&["text", "json"]), &[Check, Show], "The form of the output"),
     option(Key::Output, "output", Path, &[Check, Record, Show, Agent], "Where the report, findings or traces go")
         .short('o'),

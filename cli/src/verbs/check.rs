@@ -1,18 +1,16 @@
 //! `precedent check`
 
 use anyhow::{Result, bail};
-use precedent_analysis::{Checker, Coverage, Finding, Model, rank};
-use precedent_import::Trace;
+use precedent_analysis::{Checker, Coverage, Finding, FindingKind, Model, rank};
 use precedent_options::{Key, Mode};
 use precedent_store::job::{Activity, Harvest};
 use precedent_store::model_file;
 
-use super::learn::require_scope;
-use super::{adopt_scope, replay};
 use crate::arguments::Request;
 use crate::destination::Destination;
 use crate::execution::{Execution, execute};
 use crate::formats::{self, Report};
+use crate::inputs::{self, adopt_scope, replay, require_scope};
 use crate::scope_audit;
 use crate::status::{Exit, counted, say};
 
@@ -29,7 +27,8 @@ struct Evidence {
 pub fn run(mut request: Request) -> Result<Exit> {
     let path = request.options.model();
     let model = model_file::load(&path)?;
-    adopt_scope(&mut request.options, &model.scope, &format!("the model {}", path.display()))?;
+    adopt_scope(&mut request, &model.scope, &format!("the model {}", path.display()))?;
+    inputs::settle_scope(&mut request)?;
     let destination = Destination::of(&request.options, &request.files)?;
     let mut evidence = match request.command.is_empty() {
         true => from_traces(&request, &model)?,
@@ -81,16 +80,17 @@ fn from_command(request: &Request) -> Result<Evidence> {
 
 fn from_traces(request: &Request, model: &Model) -> Result<Evidence> {
     let mut evidence = Evidence::default();
-    for trace in Trace::find(&request.files)? {
+    for trace in inputs::find(request)? {
         require_scope(&trace, &request.options)?;
         let mut checker = Checker::new(model, &trace.run);
-        let (replayed, verdict) = replay(&trace, &mut checker)?;
-        if !verdict.is_good() {
+        let replayed = replay(&trace, &mut checker)?;
+        if !replayed.verdict.is_good() {
             say(format_args!("the command of {} failed", trace.path.display()));
             evidence.has_failed = true;
         }
-        let definitions = replayed.decoder.definitions();
-        let findings = checker.findings(definitions).to_vec();
+        let definitions = replayed.definitions();
+        let mut findings = checker.findings(definitions).to_vec();
+        findings.retain(|finding| replayed.has_nesting || finding.kind != FindingKind::Order);
         evidence.add(findings, checker.coverage().clone(), checker.components_called(definitions));
     }
     Ok(evidence)

@@ -2,14 +2,13 @@
 
 use anyhow::{Result, bail};
 use precedent_analysis::{Learner, Model, Runs};
-use precedent_import::Trace;
-use precedent_options::{Key, Mode, Options, Scope};
+use precedent_options::{Key, Mode};
 use precedent_store::job::{Activity, Harvest};
 use precedent_store::model_file;
 
-use super::{adopt_scope, replay};
 use crate::arguments::Request;
 use crate::execution::{Execution, execute};
+use crate::inputs::{self, adopt_scope, replay, require_scope};
 use crate::scope_audit;
 use crate::status::{Exit, counted, say};
 
@@ -27,9 +26,9 @@ pub fn run(mut request: Request) -> Result<Exit> {
     let (path, is_fresh) = (request.options.model(), request.options.is_set(Key::Fresh));
     let known = model_file::prepare_to_learn(&path, is_fresh)?;
     if let Some(known) = &known {
-        adopt_scope(&mut request.options, &known.scope, &format!("the model {}", path.display()))?;
+        adopt_scope(&mut request, &known.scope, &format!("the model {}", path.display()))?;
     }
-    Scope::new(&request.options)?;
+    inputs::settle_scope(&mut request)?;
     let lessons = match request.command.is_empty() {
         true => from_traces(&mut request, known.is_some())?,
         false => from_command(&request)?,
@@ -42,6 +41,9 @@ pub fn run(mut request: Request) -> Result<Exit> {
     }
     if lessons.model.methods.is_empty() {
         if lessons.failure.is_none() && lessons.failed_jvms == 0 {
+            if request.options.is_from_daikon() {
+                bail!("the files hold no call; give a .dtrace with samples in it");
+            }
             bail!("no call crossed a component's border; use a command that calls the classes in scope");
         }
         say("learned nothing, since only runs that succeed are precedent");
@@ -96,10 +98,10 @@ fn from_command(request: &Request) -> Result<Lessons> {
 }
 
 fn from_traces(request: &mut Request, has_model: bool) -> Result<Lessons> {
-    let mut traces = Trace::find(&request.files)?;
+    let mut traces = inputs::find(request)?;
     traces.sort_by(|left, right| left.run.id.cmp(&right.run.id));
     if !has_model {
-        adopt_scope(&mut request.options, &traces[0].run.scope, &format!("the trace {}", traces[0].path.display()))?;
+        adopt_scope(request, &traces[0].run.scope, &format!("the trace {}", traces[0].path.display()))?;
     }
     let mut lessons = Lessons::default();
     for jvms in traces.chunk_by(|left, right| left.run.id == right.run.id) {
@@ -107,30 +109,18 @@ fn from_traces(request: &mut Request, has_model: bool) -> Result<Lessons> {
         for trace in jvms {
             require_scope(trace, &request.options)?;
             let mut learner = Learner::new(trace.run.clone());
-            let (replayed, verdict) = replay(trace, &mut learner)?;
-            lessons.failed_jvms += usize::from(!verdict.is_good());
-            lessons.activity.extend(learner.components_called(replayed.decoder.definitions()));
-            run.merge(learner.finish(replayed.decoder.definitions(), verdict), Runs::Same);
+            let replayed = replay(trace, &mut learner)?;
+            lessons.failed_jvms += usize::from(!replayed.verdict.is_good());
+            lessons.activity.extend(learner.components_called(replayed.definitions()));
+            let mut learned = learner.finish(replayed.definitions(), replayed.verdict);
+            if !replayed.has_nesting {
+                learned.methods.values_mut().for_each(|method| method.order = Default::default());
+            }
+            run.merge(learned, Runs::Same);
         }
         lessons.add(run);
     }
     Ok(lessons)
-}
-
-/// Under another scope the borders lie elsewhere, so the calls are not comparable.
-pub(super) fn require_scope(trace: &Trace, options: &Options) -> Result<()> {
-    if trace.run.scope != options.scope_pairs() {
-        let scope = |pairs: &[(String, String)]| match Options::from_pairs(pairs).map(|scope| scope.to_agent_argument())
-        {
-            Ok(scope) if !scope.is_empty() => scope,
-            _ => "the default".to_owned(),
-        };
-        let (path, recorded, wanted) = (trace.path.display(), scope(&trace.run.scope), scope(&options.scope_pairs()));
-        bail!(
-            "the scope of the trace {path} is {recorded}, but the model's is {wanted}; record it again with the model's"
-        );
-    }
-    Ok(())
 }
 
 impl Lessons {

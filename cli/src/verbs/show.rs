@@ -4,16 +4,15 @@ use std::collections::BTreeSet;
 use std::path::Path;
 
 use anyhow::Result;
-use precedent_import::Trace;
 use precedent_options::Key;
 use precedent_store::model_file;
 use precedent_trace::Note;
 
-use super::replay;
 use crate::arguments::Request;
 use crate::destination::Destination;
 use crate::formats::events::EventLines;
 use crate::formats::{classes, json, text};
+use crate::inputs::{self, replay};
 use crate::status::Exit;
 
 pub fn run(request: Request) -> Result<Exit> {
@@ -46,15 +45,15 @@ fn show_classes(request: &Request, notes: &BTreeSet<Note>) -> Result<()> {
 
 fn notes_in_traces(request: &Request) -> Result<BTreeSet<Note>> {
     let mut notes = BTreeSet::new();
-    for trace in Trace::find(&request.files)? {
-        notes.extend(replay(&trace, &mut ())?.0.decoder.definitions().notes().iter().cloned());
+    for trace in inputs::find(request)? {
+        notes.extend(replay(&trace, &mut ())?.definitions().notes().iter().cloned());
     }
     Ok(notes)
 }
 
 /// The events before a trace's damage are still shown.
 fn show_events(request: &Request) -> Result<()> {
-    let traces = Trace::find(&request.files)?;
+    let traces = inputs::find(request)?;
     let paths: Vec<_> = traces.iter().map(|trace| trace.path.clone()).collect();
     let mut replayed = Ok(());
     Destination::of(&request.options, &paths)?.write(|output| {
