@@ -25,6 +25,8 @@ pub struct Finished {
     pub wall_seconds: f64,
     /// With that of the processes which it waited for.
     pub cpu_seconds: f64,
+    /// Resident memory.
+    pub peak_megabytes: f64,
 }
 
 /// A path in the repository.
@@ -81,6 +83,26 @@ impl Lab {
         self.run(&[&[&*binary.to_string_lossy()], arguments, &command].concat())
     }
 
+    /// What `check` finds in a JVM.
+    pub fn findings(&self, java: &[&str]) -> Result<Vec<serde_json::Value>> {
+        self.check(&[], java)?.1["findings"].as_array().cloned().context("the report has no findings")
+    }
+
+    /// Runs `check` and gives its report. Findings are no failure.
+    pub fn check(&self, arguments: &[&str], java: &[&str]) -> Result<(Finished, serde_json::Value)> {
+        let checked =
+            self.precedent(&[&["check", "--format", "json", "-o", "report.json"], arguments].concat(), java)?;
+        let checked = if checked.status == 1 { checked } else { checked.succeeded()? };
+        Ok((checked, serde_json::from_slice(&fs::read(self.path("report.json"))?)?))
+    }
+
+    /// Over all the methods of a model.
+    pub fn learned_calls(&self, model: &str) -> Result<u64> {
+        let model = self.precedent(&["show", "-m", model, "--format", "json"], &[])?.json()?;
+        let methods = model["methods"].as_array().context("the model has no methods")?;
+        Ok(methods.iter().filter_map(|method| method["calls"].as_u64()).sum())
+    }
+
     /// The entry events in a folder of traces.
     pub fn entries(&self, traces: &str) -> Result<Vec<serde_json::Value>> {
         let shown = self.precedent(&["show", "--format", "json", traces], &[])?.succeeded()?;
@@ -118,6 +140,7 @@ impl Lab {
             stderr: text(stderr)?,
             wall_seconds,
             cpu_seconds: seconds(usage.ru_utime) + seconds(usage.ru_stime),
+            peak_megabytes: usage.ru_maxrss as f64 * 1024.0 / 1e6,
         })
     }
 }

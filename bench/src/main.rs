@@ -1,6 +1,7 @@
 //! Benchmarks and long studies. `bench/run` builds and starts this, and `docs/benchmarks.md` has the figures.
 
 mod completeness;
+mod gson;
 mod hosts;
 mod lab;
 mod overhead;
@@ -15,6 +16,7 @@ use anyhow::{Result, bail};
 const USAGE: &str = "bench/run STUDY, which is one of:
   completeness [NAME...]
                   the share of real data classes whose state is all recorded
+  gson            false alarms and the cost of learning, with every class of Gson watched
   hosts [NAME...] real programs give the same results with the agent
   verifier [NAME...]
                   the JDK and real libraries pass the JVM's verifier with every probe
@@ -25,6 +27,7 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["completeness", ref names @ ..] => completeness::run(names),
+        ["gson"] => gson::run(),
         ["hosts", ref names @ ..] => hosts::run(names),
         ["verifier", ref names @ ..] => verifier::run(names),
         ["overhead"] => overhead::run(),

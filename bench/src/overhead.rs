@@ -66,10 +66,7 @@ fn counted_run(lab: &Lab, workload: &str, watcher: Watcher, calls: u64) -> Resul
     let count = calls.to_string();
     let java = ["-cp", "classes", "Overhead", workload, &count];
     let scoped = |arguments: &[&str]| lab.precedent(&[arguments, &SCOPE].concat(), &java)?.succeeded();
-    let learned_calls = || {
-        let model = lab.precedent(&["show", "-m", "counted.model", "--format", "json"], &[])?.json()?;
-        model["methods"][0]["calls"].as_u64().context("the model has no method")
-    };
+    let learned_calls = || lab.learned_calls("counted.model");
     let (finished, seen) = match watcher {
         Watcher::Nothing => (lab.java(&java)?.succeeded()?, calls),
         Watcher::Jfr => traced_by_jfr(lab, workload, &java)?,

@@ -29,15 +29,7 @@ fn study(folder: &Path) -> Result<()> {
     let (old, new) = (class_path("old")?, class_path("new")?);
     let lab = Lab::on_jdk(17)?;
     lab.compile(&folder.join("Client.java"), &old)?;
-    let findings = |class_path: &str| {
-        let checked =
-            lab.precedent(&["check", "--format", "json", "-o", "report.json"], &["-cp", class_path, "Client"])?;
-        if checked.status != 1 {
-            checked.succeeded()?;
-        }
-        let report: Value = serde_json::from_slice(&fs::read(lab.path("report.json"))?)?;
-        report["findings"].as_array().cloned().context("the report has no findings")
-    };
+    let findings = |class_path: &str| lab.findings(&["-cp", class_path, "Client"]);
     for runs in 1..=2 {
         lab.precedent(&["learn", "--component", text("component")?], &["-cp", &old, "Client"])?.succeeded()?;
         let (rerun, upgraded) = (findings(&old)?, findings(&new)?);
