@@ -3,12 +3,10 @@
 use super::ValueModel;
 use super::case::Case;
 use super::claim::{Claim, Fact};
+use super::confidence::HITS;
 use super::inference::{Stance, claims_of, stance};
 use super::variable::{Root, Variable};
 use super::witnesses::Witnesses;
-
-/// A claim must have had enough samples at this many entries or exits.
-const MIN_POINTS: usize = 2;
 
 /// Claims about the receiver at entry, each with whether it is enforced.
 #[derive(Default)]
@@ -19,18 +17,16 @@ impl ClassInvariants {
     pub fn of<'a>(methods: impl Iterator<Item = &'a ValueModel>) -> ClassInvariants {
         let returned: Vec<Witnesses> =
             methods.filter_map(|method| method.witnesses(|case| matches!(case, Case::Returned(..)))).collect();
-        let mut candidates: Vec<(Claim, bool, usize)> = Vec::new();
+        let mut candidates: Vec<(Claim, bool)> = Vec::new();
         for (claim, is_enforced) in returned.iter().flat_map(|witnesses| claims_of(witnesses, 1)) {
             let at_exit = claim.variables[0].at_exit;
             if claim.variables.iter().all(|variable| {
                 variable.root == Root::Slot(0) && variable.at_exit == at_exit && variable.subscript.is_none()
             }) {
                 let claim = at(&claim, false);
-                match candidates.iter_mut().find(|(known, ..)| *known == claim) {
-                    Some((_, known_is_enforced, points)) => {
-                        (*known_is_enforced, *points) = (*known_is_enforced || is_enforced, *points + 1)
-                    }
-                    None => candidates.push((claim, is_enforced, 1)),
+                match candidates.iter_mut().find(|(known, _)| *known == claim) {
+                    Some((_, known_is_enforced)) => *known_is_enforced |= is_enforced,
+                    None => candidates.push((claim, is_enforced)),
                 }
             }
         }
@@ -40,8 +36,14 @@ impl ClassInvariants {
                 .flat_map(|at_exit| returned.iter().map(move |witnesses| stance(witnesses, &at(claim, at_exit))));
             stances.all(|stance| matches!(stance, Stance::Always | Stance::Silent))
         };
-        candidates.retain(|(claim, _, points)| *points >= MIN_POINTS && returned.len() > 1 && always_holds(claim));
-        ClassInvariants(candidates.into_iter().map(|(claim, is_enforced, _)| (claim, is_enforced)).collect())
+        let is_shared = |claim: &Claim| {
+            let has_it = |witnesses: &&Witnesses| {
+                witnesses.calls >= HITS && witnesses.position(&claim.variables[0].at(true)).is_some()
+            };
+            returned.iter().filter(has_it).count() > 1
+        };
+        candidates.retain(|(claim, _)| is_shared(claim) && always_holds(claim));
+        ClassInvariants(candidates)
     }
 
     /// As facts about the entry, or the exit, of one of the class's methods.

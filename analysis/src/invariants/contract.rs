@@ -6,7 +6,7 @@ use super::case::Case;
 use super::claim::{Claim, Condition, Fact, Predicate};
 use super::class_invariants::ClassInvariants;
 use super::implication::Knowledge;
-use super::inference::infer;
+use super::inference::{Background, infer};
 use super::law::Law;
 use super::variable::{Root, Sort, Variable};
 use super::witnesses::Witnesses;
@@ -36,12 +36,7 @@ pub(super) fn facts(model: &ValueModel, declaration: &Declaration<'_>, class: &C
         let witnesses = model.witnesses(covers).unwrap_or_default();
         let is_exception = matches!(condition, Some(Condition::Threw(_)));
         let general = groups.get(&None).into_iter().flatten().filter(|_| condition.is_some()).copied();
-        let mut known = Knowledge::default();
-        class_facts
-            .iter()
-            .chain(general)
-            .filter(|fact| !(is_exception && fact.claim.is_about_exit()))
-            .for_each(|fact| known.add(&fact.claim));
+        let mut known = Background::of(class_facts.iter().chain(general), is_exception);
         let mut shown: Vec<&Fact> = Vec::new();
         for &fact in group {
             if fact.claim.is_frame()
@@ -51,12 +46,10 @@ pub(super) fn facts(model: &ValueModel, declaration: &Declaration<'_>, class: &C
             }
             known.add(&fact.claim);
         }
-        if condition.is_some() {
-            let is_general = |fact: &&Fact| {
-                groups.get(&None).is_some_and(|all| !is_exception && all.iter().any(|own| own.claim == fact.claim))
-            };
-            shown.retain(|fact| !is_general(fact));
-        }
+        // Beside an equation of two values, how they compare is a matter of arithmetic.
+        let is_line = |fact: &&&Fact| matches!(fact.claim.predicate, Predicate::Linear(_) | Predicate::NearlyLinear(_));
+        let lines: Vec<&[Variable]> = group.iter().filter(is_line).map(|fact| &fact.claim.variables[..]).collect();
+        shown.retain(|fact| is_line(&fact) || !lines.contains(&&fact.claim.variables[..]));
         shown.sort_by_key(|fact| interest(&fact.claim));
         let wording = Wording { slot_names: declaration.slot_names, witnesses: &witnesses };
         for fact in shown {
@@ -67,7 +60,8 @@ pub(super) fn facts(model: &ValueModel, declaration: &Declaration<'_>, class: &C
             };
             let list =
                 if fact.claim.is_about_exit() || condition.is_some() { &mut facts.exit } else { &mut facts.entry };
-            if !list.contains(&text) {
+            let is_said = |known: &String| *known == text || !is_exception && text.ends_with(&format!("==> {known}"));
+            if !list.iter().any(is_said) {
                 list.push(text);
             }
         }

@@ -54,7 +54,15 @@ impl Knowledge {
             _ if differences(claim).is_some_and(|all| all.into_iter().all(proves)) => true,
             Predicate::Has(Property::NonZero) if is_apart() => true,
             Predicate::Obeys(Law::Differs) if !claim.variables[0].is_element() && is_apart() => true,
-            _ => self.claims.iter().any(|known| self.follows(claim, known)),
+            _ if self.claims.iter().any(|known| self.follows(claim, known) || follows_from_the_whole(claim, known)) => {
+                true
+            }
+            // What holds of every element holds of one.
+            _ => {
+                claim.variables.len() == 1
+                    && claim.variables[0].subscript.is_some()
+                    && self.implies(&Claim::new(claim.predicate.clone(), [&sequence_of(&claim.variables[0])]))
+            }
         }
     }
 
@@ -160,6 +168,36 @@ impl Knowledge {
             improved.dedup();
         }
         distances[to]
+    }
+}
+
+fn sequence_of(element: &Variable) -> Variable {
+    Variable { subscript: None, ..element.clone() }
+}
+
+/// Where the two claims are about different aspects of the same values.
+fn follows_from_the_whole(claim: &Claim, known: &Claim) -> bool {
+    let is_about = |aspect: &dyn Fn(&Variable) -> Variable| {
+        let aspects: Vec<Variable> = known.variables.iter().map(aspect).collect();
+        claim.variables == aspects || claim.variables.iter().rev().eq(&aspects)
+    };
+    let measure = |variable: &Variable| match variable.sort {
+        _ if variable.is_element() => variable.extent(),
+        Sort::Contents => variable.with_sort(Sort::Size),
+        _ => variable.with_sort(Sort::Length),
+    };
+    match (&claim.predicate, &known.predicate) {
+        (
+            Predicate::Compares(Comparison::EQUAL),
+            Predicate::Compares(Comparison::EQUAL) | Predicate::Obeys(Law::Same | Law::Reverses | Law::Permutes),
+        ) => is_about(&measure),
+        (Predicate::Obeys(Law::Holds), Predicate::Compares(Comparison::EQUAL)) => is_about(&sequence_of),
+        (Predicate::Obeys(Law::Same), Predicate::Compares(Comparison::EQUAL)) => {
+            is_about(&|whole| {
+                Variable::new(whole.root, &format!("{}[]", whole.path), claim.variables[0].sort, whole.at_exit)
+            }) && known.variables[0].sort == Sort::Contents
+        }
+        _ => false,
     }
 }
 

@@ -92,6 +92,7 @@ impl Wording<'_> {
                 return format!("{name}.matches(\"[{kinds}]*\")");
             }
             Predicate::BeginsWith(start) => return format!("{name}.startsWith({})", quoted(start)),
+            Predicate::Compares(_) if sort == Sort::Contents => return format!("{name}.equals({})", names[1]),
             Predicate::Compares(comparison) => format!("{} {}", comparison.operator(), names[1]),
             Predicate::Obeys(law) => return obeying(*law, name, &names[1], variables[0].is_element()),
             Predicate::Linear(terms) => {

@@ -73,7 +73,10 @@ fn the_contract_of_a_cart_item() {
     let [finding] = &findings[..] else { panic!("{findings:?}") };
     assert_eq!((finding.kind, finding.expected.as_str()), (FindingKind::Input, "a.getQuantity() > 0"));
     assert_eq!(finding.summary, "Shop.call was called with a.getQuantity() = 0");
-    assert_eq!(broken(&learn(&calls), &[call([item(2, 300, 200)], Null)]), ["a.getTotalCost() == a.getQuantity() * a.getUnitCost()"]);
+    assert_eq!(
+        broken(&learn(&calls), &[call([item(2, 300, 200)], Null)]),
+        ["a.getTotalCost() == a.getQuantity() * a.getUnitCost()"]
+    );
     assert!(!facts(&model).iter().any(|fact| fact.contains("getQuantity() <")), "{:?}", facts(&model));
 }
 

@@ -5,17 +5,19 @@ mod pairs;
 mod singles;
 mod stance;
 
+use std::cmp::Ordering;
 use std::collections::BTreeSet;
 
 pub(super) use stance::{Stance, stance};
 
 use super::ValueModel;
 use super::case::{Case, ResultKind};
-use super::claim::{Claim, Condition, Fact, Predicate};
+use super::claim::{Claim, Comparison, Condition, Fact, Predicate};
 use super::confidence::{Confidence, distinct};
 use super::implication::Knowledge;
 use super::law::Law;
-use super::variable::Root;
+use super::relation::Order;
+use super::variable::{Root, Sort};
 use super::witnesses::Witnesses;
 
 /// The witnesses of some calls, being read.
@@ -28,11 +30,19 @@ struct Inference<'a> {
     distinct_calls: u64,
 }
 
+/// Facts that others add to. A claim about the entry is not explained by what came after it.
+#[derive(Default)]
+pub(super) struct Background {
+    before: Knowledge,
+    after: Knowledge,
+}
+
 /// Claims, each with whether it is enforced.
 type Claims = Vec<(Claim, bool)>;
 
-/// Deep inside an object, what differs with the outcome is mostly an accident.
-const MAX_CONDITIONAL_DEPTH: usize = 2;
+/// Deeper inside an object lies mostly other methods' business: what one is given there, what relates there, and what
+/// differs there with the outcome, is an accident of the workload.
+const MAX_NEAR_DEPTH: usize = 2;
 
 /// The facts that have enough samples, those without a condition first, and each group the most basic first.
 pub(super) fn infer(model: &ValueModel) -> Vec<Fact> {
@@ -51,12 +61,12 @@ pub(super) fn infer(model: &ValueModel) -> Vec<Fact> {
     for condition in &conditions {
         let Some(witnesses) = model.witnesses(|case| condition.covers(case)) else { continue };
         let is_exception = matches!(condition, Condition::Threw(_));
-        let mut known = Knowledge::default();
-        let applicable =
-            facts.iter().filter(|fact| fact.condition.is_none() && !(is_exception && fact.claim.is_about_exit()));
-        applicable.for_each(|fact| known.add(&fact.claim));
-        for (claim, is_enforced) in claims_of(&witnesses, conditions.len() + 1) {
-            if says_something(model, condition, &claim) && !known.implies(&claim) {
+        let known = Background::of(facts.iter().filter(|fact| fact.condition.is_none()), is_exception);
+        let reasons = reasons(model, condition, &witnesses);
+        for (claim, is_enforced) in reasons.into_iter().chain(claims_of(&witnesses, conditions.len() + 1)) {
+            let is_repeat =
+                || facts.iter().any(|fact| fact.condition.as_ref() == Some(condition) && fact.claim == claim);
+            if says_something(model, condition, &claim) && !known.implies(&claim) && !is_repeat() {
                 // A harmless edit renumbers return instructions.
                 facts.push(Fact {
                     condition: Some(condition.clone()),
@@ -67,6 +77,54 @@ pub(super) fn infer(model: &ValueModel) -> Vec<Fact> {
         }
     }
     facts
+}
+
+impl Background {
+    /// What holds of a call that threw is only what held at entry.
+    pub fn of<'a>(facts: impl Iterator<Item = &'a Fact>, is_exception: bool) -> Background {
+        let mut background = Background::default();
+        facts.filter(|fact| !(is_exception && fact.claim.is_about_exit())).for_each(|fact| background.add(&fact.claim));
+        background
+    }
+
+    pub fn add(&mut self, claim: &Claim) {
+        self.after.add(claim);
+        if !claim.is_about_exit() {
+            self.before.add(claim);
+        }
+    }
+
+    pub fn implies(&self, claim: &Claim) -> bool {
+        if claim.is_about_exit() { &self.after } else { &self.before }.implies(claim)
+    }
+}
+
+/// The comparisons at entry that went one way under the condition, and always the other way in some other case. That
+/// needs no estimate of chances: the other case shows that the values do cross.
+fn reasons(model: &ValueModel, condition: &Condition, witnesses: &Witnesses) -> Claims {
+    let needed = Confidence::among(witnesses.variables.len()).coin_flips();
+    let mut claims = Vec::new();
+    for (left, right) in witnesses.pairs() {
+        let sides = [left, right].map(|index| &witnesses.variables[index]);
+        if sides.iter().any(|(variable, summary)| {
+            variable.is_output()
+                || variable.subscript.is_some()
+                || !variable.sort.is_ordered()
+                || distinct(summary) < needed
+        }) {
+            continue;
+        }
+        let seen = witnesses.relation_of_kind(left, right, &witnesses.kind(left, right)).order;
+        let order = if seen.below > 0 { Ordering::Less } else { Ordering::Greater };
+        let claim =
+            Claim::new(Predicate::Compares(Comparison { order, may_tie: seen.equal > 0 }), sides.map(|side| &side.0));
+        let is_opposed = |other: &Witnesses| other.calls >= needed && stance(other, &claim) == Stance::Never;
+        let mut others = model.cases.iter().filter(|(case, _)| !condition.covers(case)).map(|(_, other)| other);
+        if seen != Order::BROKEN && seen.count() - seen.equal >= needed && others.any(is_opposed) {
+            claims.push((claim, true));
+        }
+    }
+    claims
 }
 
 /// All the claims that the witnesses justify, the most basic first.
@@ -86,11 +144,28 @@ pub(super) fn claims_of(witnesses: &Witnesses, rivals: usize) -> Claims {
     let mut claims = inference.of_pairs();
     claims.extend(inference.equations());
     claims.extend(inference.of_singles());
+    for (claim, is_enforced) in &mut claims {
+        let depths =
+            || claim.variables.iter().map(|variable| variable.depth + usize::from(variable.sort == Sort::Length));
+        let is_remote = if claim.is_about_exit() {
+            claim.variables.len() > 1 && !claim.is_frame() && depths().min() > Some(MAX_NEAR_DEPTH)
+        } else {
+            depths().max() > Some(MAX_NEAR_DEPTH)
+        };
+        *is_enforced &= !is_remote;
+    }
     claims.sort_by_cached_key(|(claim, _)| {
         let rank = match claim.predicate {
-            _ if claim.is_frame() => 0,
+            _ if claim.is_frame() && claim.variables[0].sort != Sort::Size => 0,
+            Predicate::Compares(comparison)
+                if comparison.order.is_eq()
+                    && matches!(claim.variables[0].sort, Sort::Size | Sort::Length)
+                    && claim.variables[0].sort == claim.variables[1].sort =>
+            {
+                3
+            }
             Predicate::Compares(comparison) if comparison.order.is_eq() => 1,
-            Predicate::Obeys(Law::Same | Law::Reverses | Law::AllEqual) | Predicate::OneOf(_) => 2,
+            Predicate::Obeys(Law::Same | Law::Reverses | Law::Permutes | Law::AllEqual) | Predicate::OneOf(_) => 2,
             Predicate::Linear(_) | Predicate::NearlyLinear(_) | Predicate::Equals(_) => 3,
             Predicate::Obeys(Law::Differs | Law::Divides | Law::Contains | Law::Includes | Law::PrecedesOrEquals) => 6,
             Predicate::Obeys(Law::AllAtMost | Law::AllAtLeast | Law::EachAtMost) | Predicate::Has(_) => 5,
@@ -134,7 +209,7 @@ fn says_something(model: &ValueModel, condition: &Condition, claim: &Claim) -> b
     let is_result_itself = |variable: &super::Variable| variable.root == Root::Returned && variable.depth == 0;
     let repeats_condition = matches!(condition, Condition::Result(_)) && claim.variables.iter().any(is_result_itself)
         || matches!(claim.predicate, Predicate::NotNull) && is_result_itself(&claim.variables[0]);
-    if repeats_condition || claim.variables.iter().any(|variable| variable.depth > MAX_CONDITIONAL_DEPTH) {
+    if repeats_condition || claim.variables.iter().any(|variable| variable.depth > MAX_NEAR_DEPTH) {
         return false;
     } else if claim.is_about_exit() {
         return *condition != Condition::Returned;

@@ -30,7 +30,10 @@ impl Inference<'_> {
         let mut pairs = witnesses.pairs();
         let is_own = |index: usize| witnesses.speaker(index) == index;
         pairs.retain(|&(left, right)| witnesses.are_twins(left, right) || is_own(left) && is_own(right));
-        pairs.retain(|&(left, _)| witnesses.variables[left].0.sort != Sort::Class);
+        let is_one_element = |left: usize, right: usize| {
+            witnesses.variables[left].0.subscript.is_some() && witnesses.are_twins(left, right)
+        };
+        pairs.retain(|&(left, right)| witnesses.variables[left].0.sort != Sort::Class && !is_one_element(left, right));
         let confidence = Confidence::among(self.rivals * pairs.len());
         let mut claims = Vec::new();
         for (left, right) in pairs {
@@ -136,12 +139,13 @@ impl Pair<'_> {
             let may_tick = self.variables.iter().all(|variable| names_the_clock(&variable.path))
                 && left.at_exit != right.at_exit
                 && left.root == right.root;
-            let has_both_truths = left.sort == Sort::Boolean
-                && meetings == 2
-                && seen.count() >= 4 * needed
-                && left.at_exit != right.at_exit;
+            // An output that follows an input through both of its values.
+            let follows_both = meetings == 2
+                && seen.count() >= 2 * needed
+                && left.at_exit != right.at_exit
+                && self.summaries.iter().all(|summary| summary.values.iter().flatten().all(|seen| seen.hits >= HITS));
             let is_same_object = left.sort == Sort::Identity && left.depth + right.depth == 0 && left.at_exit;
-            return ((meetings >= MEETINGS || has_both_truths || is_same_object) && !may_tick)
+            return ((meetings >= MEETINGS || follows_both || is_same_object) && !may_tick)
                 .then_some(Comparison::EQUAL);
         }
         let order = if seen.below > 0 { Ordering::Less } else { Ordering::Greater };
@@ -217,7 +221,10 @@ impl Pair<'_> {
             Law::Divides => is_told && distinct(self.summaries[first]) >= 4,
             Law::Contains | Law::StartsWith | Law::EndsWith => is_told,
             Law::PrecedesOrEquals => {
-                is_told && involves_outcome && !holds(Law::Differs) && !held.iter().any(|law| law.0 == Law::StartsWith)
+                is_told
+                    && involves_outcome
+                    && !holds(Law::Differs)
+                    && !held.iter().any(|law| matches!(law.0, Law::Contains | Law::Permutes))
             }
             Law::Same => {
                 calls == had(0)

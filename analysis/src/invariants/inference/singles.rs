@@ -96,10 +96,9 @@ impl Inference<'_> {
         };
         let trials = self.trials(only.hits).min(self.distinct_calls).max(only.runs);
         // A method without inputs, such as a constructor, has only one thing that it can do.
-        let has_no_input =
-            self.witnesses.variables.iter().all(|(variable, summary)| {
-                variable.at_exit && (summary.is_constant() || variable.sort == Sort::Identity)
-            });
+        let has_no_input = self.witnesses.variables.iter().all(|(variable, summary)| {
+            variable.at_exit && (summary.is_constant() || matches!(variable.sort, Sort::Identity | Sort::Class))
+        });
         let is_initial = has_no_input && variable.depth > 0 && self.trials(only.hits) >= self.confidence.coin_flips();
         is_unguessable || is_initial || trials >= self.confidence.coin_flips()
     }
