@@ -52,6 +52,14 @@ impl Learner {
         self.model
     }
 
+    #[cold]
+    fn add_method(&mut self, scenario: ScenarioId, method: MethodId) {
+        let delta = entry_at(&mut self.deltas, scenario.index())
+            .get_or_insert_with(|| Delta { methods: Vec::new(), values: ValueLearner::new(&self.run) });
+        *entry_at(&mut delta.methods, method.index()) = Some(Box::default());
+        *entry_at(&mut self.was_called, method.index()) = true;
+    }
+
     fn end_scenario(&mut self, definitions: &Definitions, scenario: ScenarioId, verdict: Verdict) {
         let Some(mut delta) = self.deltas[scenario.index()].take().filter(|_| verdict.is_good()) else { return };
         self.model.scenarios.insert(definitions[scenario].clone());
@@ -69,28 +77,30 @@ impl Learner {
 }
 
 impl Observer for Learner {
-    #[inline]
+    #[inline(always)]
     fn entered(&mut self, call: &Call<'_>) {
         self.sequences.entered(call);
     }
 
-    #[inline]
+    #[inline(always)]
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
         let has_sequence = self.sequences.ended(call, ending.outcome, &mut self.sequence);
-        if !is_modelled(&call.definitions[call.method]) {
-            return;
+        loop {
+            if let Some(Some(delta)) = self.deltas.get_mut(call.scenario.index())
+                && let Some(Some(method)) = delta.methods.get_mut(call.method.index())
+            {
+                method.calls += 1;
+                if has_sequence {
+                    method.order.observe(&self.sequence);
+                }
+                delta.values.observe(call, ending);
+                return;
+            }
+            if !is_modelled(&call.definitions[call.method]) {
+                return;
+            }
+            self.add_method(call.scenario, call.method);
         }
-        let delta = entry_at(&mut self.deltas, call.scenario.index())
-            .get_or_insert_with(|| Delta { methods: Vec::new(), values: ValueLearner::new(&self.run) });
-        let method = entry_at(&mut delta.methods, call.method.index()).get_or_insert_default();
-        method.calls += 1;
-        if method.calls == 1 {
-            *entry_at(&mut self.was_called, call.method.index()) = true;
-        }
-        if has_sequence {
-            method.order.observe(&self.sequence);
-        }
-        delta.values.observe(call, ending);
     }
 }
 

@@ -7,6 +7,7 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::Known;
+use crate::form::Form;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Definition {
@@ -26,6 +27,7 @@ pub struct Definitions {
     pub(crate) methods: Vec<Method>,
     pub(crate) sites: Vec<Site>,
     pub(crate) shapes: Vec<Shape>,
+    pub(crate) forms: Vec<Form>,
     pub(crate) scenarios: Vec<String>,
     notes: Vec<Note>,
     /// Method names as numbers, so that matching a site with a call costs one comparison.
@@ -220,7 +222,10 @@ impl Definitions {
                 self.callee_names.push(name);
                 self.sites.push(site);
             }
-            Definition::Shape(shape) => self.shapes.push(shape),
+            Definition::Shape(shape) => {
+                self.forms.push(Form::of(&shape.layout));
+                self.shapes.push(shape);
+            }
             Definition::Scenario(name) => self.scenarios.push(name.trim_end().to_owned()),
             Definition::Note(note) => self.notes.push(note),
         }

@@ -93,7 +93,7 @@ fn scaled(unscaled: &str, scale: i64) -> Option<String> {
     Some(match scale {
         0 => unscaled.to_owned(),
         1.. if scale <= digits.len() as i64 + MAX_LEADING_ZEROS => {
-            let digits = format!("{digits:0>width$}", width = scale as usize + 1);
+            let digits = "0".repeat((scale as usize + 1).saturating_sub(digits.len())) + digits;
             let (whole, fraction) = digits.split_at_checked(digits.len() - scale as usize)?;
             format!("{sign}{whole}.{fraction}")
         }

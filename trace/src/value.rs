@@ -54,7 +54,8 @@ pub struct Object<'a>(Value<'a>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Identity {
     pub id: u64,
-    /// Counts the object's appearances in events, which orders them across threads.
+    /// Counts the object's appearances in events, which orders them across threads. It is that of the event at hand
+    /// where one value serves for both entry and exit.
     pub turn: u32,
 }
 
@@ -112,7 +113,8 @@ impl<'a> Value<'a> {
         }
     }
 
-    /// True of a primitive or string argument at entry and at exit: one stored value serves as both.
+    /// True of a receiver or argument that was recorded alike at entry and at exit: one stored value serves as both. It
+    /// says nothing about the parts that were not captured.
     #[inline]
     pub fn is_stored_with(self, other: Value<'_>) -> bool {
         std::ptr::eq(self.store, other.store) && self.position == other.position

@@ -12,7 +12,9 @@ pub struct ValueStore {
     text: String,
 }
 
+/// Its fields leave no padding, so that constant neighbours are written at once.
 #[derive(Clone, Copy, Debug)]
+#[repr(C)]
 pub(crate) struct Node {
     /// A number's bits, a text's range, an object's id or a collection's hash.
     pub bits: u64,
@@ -21,12 +23,13 @@ pub(crate) struct Node {
     pub span: u32,
     /// A text's length, a collection's size or an object's turn.
     pub length: u32,
-    pub kind: Kind,
     pub whole: bool,
     pub ordered: bool,
+    pub kind: Kind,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[repr(u16)]
 pub(crate) enum Kind {
     NotCaptured,
     Null,
@@ -86,14 +89,7 @@ impl ValueStore {
     /// `bits` is an integer's value or a floating-point number's raw bits. `shape` is the box's class.
     #[inline]
     pub fn push_primitive(&mut self, primitive: Primitive, bits: i64, shape: Option<ShapeId>) {
-        let kind = match primitive {
-            Primitive::Boolean => Kind::Boolean,
-            Primitive::Char => Kind::Char,
-            Primitive::Byte | Primitive::Short | Primitive::Int | Primitive::Long => Kind::Integer,
-            Primitive::Float => Kind::Float,
-            Primitive::Double => Kind::Double,
-        };
-        self.push(kind, shape, bits as u64, 0);
+        self.push(Kind::of(primitive), shape, bits as u64, 0);
     }
 
     #[inline]
@@ -134,15 +130,31 @@ impl ValueStore {
     /// the identity if those are the same.
     pub fn close_collection(&mut self, collection: u32, pushed: u32, size: u32, ordered: bool, hash: Option<u64>) {
         let whole = pushed == size;
-        if !ordered && whole {
+        if !ordered && whole && size > 1 {
             self.sort_children(collection as usize);
-        } else if !ordered {
+        } else if !ordered && !whole {
             // Which elements came first is an accident of hashing.
             self.nodes.truncate(collection as usize + 1);
         }
         let span = self.position() - collection;
         let node = &mut self.nodes[collection as usize];
         *node = Node { bits: hash.unwrap_or(0), span, length: size, whole, ordered, ..*node };
+    }
+
+    /// `block` starts with `length` ASCII characters. All of it is copied, since a fixed size needs no loop.
+    #[inline(always)]
+    pub(crate) fn push_short_text(&mut self, shape: ShapeId, block: &str, length: u32) {
+        let start = self.text.len();
+        self.text.push_str(block);
+        self.push(Kind::Text, Some(shape), (start as u64) << 32 | u64::from(length), length);
+    }
+
+    #[inline]
+    pub(crate) fn set_turn(&mut self, object: u32, turn: u32) {
+        let node = &mut self.nodes[object as usize];
+        if node.kind == Kind::Object {
+            node.length = turn;
+        }
     }
 
     #[inline]
@@ -170,7 +182,7 @@ impl ValueStore {
     }
 
     #[inline]
-    fn push(&mut self, kind: Kind, shape: Option<ShapeId>, bits: u64, length: u32) {
+    pub(crate) fn push(&mut self, kind: Kind, shape: Option<ShapeId>, bits: u64, length: u32) {
         let shape = shape.map_or(NO_SHAPE, |shape| shape.0);
         self.nodes.push(Node { bits, shape, span: 1, length, kind, whole: true, ordered: true });
     }
@@ -204,6 +216,19 @@ impl ValueStore {
             })
         };
         left.iter().zip(right).map(by_node).find(|order| order.is_ne()).unwrap_or(left.len().cmp(&right.len()))
+    }
+}
+
+impl Kind {
+    #[inline]
+    pub fn of(primitive: Primitive) -> Kind {
+        match primitive {
+            Primitive::Boolean => Kind::Boolean,
+            Primitive::Char => Kind::Char,
+            Primitive::Byte | Primitive::Short | Primitive::Int | Primitive::Long => Kind::Integer,
+            Primitive::Float => Kind::Float,
+            Primitive::Double => Kind::Double,
+        }
     }
 }
 

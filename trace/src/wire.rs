@@ -8,11 +8,13 @@ pub struct Corrupt;
 /// A text that turned out to be a secret after it was written is overwritten with these bytes, and at least as many.
 pub const WIPED: [u8; 6] = [0xff; 6];
 
+const LONGEST_NUMBER: usize = 9;
+
 /// An event starts with a number whose two low bits are one of these.
 pub(crate) mod event {
     pub const ENTERED: u64 = 0;
     pub const RETURNED: u64 = 1;
-    pub const THREW: u64 = 2;
+    // 2 is a throw.
     pub const ABANDONED: u64 = 3;
 }
 
@@ -30,19 +32,48 @@ pub(crate) mod tag {
     pub const FIRST_SHAPE: u64 = 9;
 }
 
-pub(crate) struct Reader<'a>(pub &'a [u8]);
+/// The bytes that are left. A function that is not inlined takes one by value and returns it, so that the caller's stays
+/// in registers.
+#[derive(Clone, Copy)]
+pub(crate) struct Reader<'a>(&'a [u8]);
 
 impl<'a> Reader<'a> {
+    #[inline(always)]
+    pub fn new(bytes: &'a [u8]) -> Reader<'a> {
+        Reader(bytes)
+    }
+
+    #[inline(always)]
+    pub fn rest(self) -> &'a [u8] {
+        self.0
+    }
+
+    #[inline(always)]
+    pub fn is_empty(self) -> bool {
+        self.0.is_empty()
+    }
+
     /// The first byte's trailing zeros count the bytes that follow, so neither side loops or mispredicts a branch.
     #[inline(always)]
     pub fn number(&mut self) -> Result<u64, Corrupt> {
-        match self.0.first_chunk::<8>() {
-            Some(&word) if word[0] != 0 => {
-                let (value, length) = unpack(u64::from_le_bytes(word));
-                self.0 = &self.0[length..];
-                Ok(value)
+        let Some(bytes) = self.0.first_chunk::<LONGEST_NUMBER>() else {
+            let (value, length) = last_number(self.0);
+            return self.bytes(length).map(|_| value);
+        };
+        let (value, length) = unpack(bytes);
+        self.0 = &self.0[length..];
+        Ok(value)
+    }
+
+    /// A number that mostly takes one byte. The branch lets the processor read on before the byte has arrived.
+    #[inline(always)]
+    pub fn tag(&mut self) -> Result<u64, Corrupt> {
+        match self.0 {
+            [first, rest @ ..] if first & 1 == 1 => {
+                self.0 = rest;
+                Ok(u64::from(first >> 1))
             }
-            _ => self.long_or_last_number(),
+            _ => self.number(),
         }
     }
 
@@ -56,21 +87,34 @@ impl<'a> Reader<'a> {
         self.0.split_off(..count).ok_or(Corrupt)
     }
 
-    fn long_or_last_number(&mut self) -> Result<u64, Corrupt> {
-        let first = *self.0.first().ok_or(Corrupt)?;
-        let mut word = [0; 8];
-        if first == 0 {
-            word.copy_from_slice(&self.bytes(9)?[1..]);
-            return Ok(u64::from_le_bytes(word));
-        }
-        let bytes = self.bytes(first.trailing_zeros() as usize + 1)?;
-        word[..bytes.len()].copy_from_slice(bytes);
-        Ok(unpack(u64::from_le_bytes(word)).0)
+    /// Passes over `expected`, if it comes next.
+    #[inline(always)]
+    pub fn skip(&mut self, expected: &[u8]) -> bool {
+        self.0.strip_prefix(expected).map(|rest| self.0 = rest).is_some()
     }
 }
 
+/// From fewer bytes than the longest number has. If the number is cut off, its length is more than there are.
+#[cold]
+fn last_number(bytes: &[u8]) -> (u64, usize) {
+    let mut padded = [0; LONGEST_NUMBER];
+    padded[..bytes.len()].copy_from_slice(bytes);
+    unpack(&padded)
+}
+
+/// A number and its length.
 #[inline(always)]
-fn unpack(word: u64) -> (u64, usize) {
-    let length = word.trailing_zeros() + 1;
-    ((word << (64 - 8 * length)) >> (64 - 7 * length), length as usize)
+fn unpack(bytes: &[u8; LONGEST_NUMBER]) -> (u64, usize) {
+    /// By the count of bytes that follow the first.
+    const VALUE_BITS: [u64; 8] = [bits(7), bits(14), bits(21), bits(28), bits(35), bits(42), bits(49), bits(56)];
+    const fn bits(count: u32) -> u64 {
+        (1 << count) - 1
+    }
+    match bytes {
+        [0, word @ ..] => (u64::from_le_bytes(*word), LONGEST_NUMBER),
+        [word @ .., _] => {
+            let following = word[0].trailing_zeros() as usize;
+            (u64::from_le_bytes(*word) >> (following + 1) & VALUE_BITS[following], following + 1)
+        }
+    }
 }

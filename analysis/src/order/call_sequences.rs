@@ -26,7 +26,13 @@ pub(crate) struct CallSequences {
 struct Lane {
     /// The sequences of all open calls, outermost first.
     symbols: Vec<Symbol>,
-    starts: Vec<usize>,
+    /// Only for the calls that have made a call, so that the others cost nothing.
+    starts: Vec<Start>,
+}
+
+struct Start {
+    nesting: usize,
+    index: usize,
 }
 
 #[derive(Clone, Copy)]
@@ -38,27 +44,24 @@ enum Callee {
 }
 
 impl CallSequences {
-    #[inline]
+    #[inline(always)]
     pub fn entered(&mut self, call: &Call<'_>) {
-        let symbol = if call.nesting == 0 { None } else { self.symbol_of(call) };
-        let lane = entry_at(&mut self.lanes, call.lane);
-        if let (Some(symbol), Some(&start)) = (symbol, lane.starts.last())
-            && lane.symbols.len() - start <= MAX_LENGTH
+        if call.nesting > 0
+            && let Some(symbol) = self.symbol_of(call)
         {
-            lane.symbols.push(symbol);
-            lane.symbols.truncate(lane.symbols.len() - surplus(&lane.symbols[start..], KEPT_ROUNDS));
+            entry_at(&mut self.lanes, call.lane).append(call.nesting - 1, symbol);
         }
-        lane.starts.push(lane.symbols.len());
     }
 
     /// Moves the call's sequence into `sequence`. Returns false if the call never ended, so that it has none.
-    #[inline]
+    #[inline(always)]
     pub fn ended(&mut self, call: &Call<'_>, outcome: Outcome<'_>, sequence: &mut Vec<Symbol>) -> bool {
-        let lane = entry_at(&mut self.lanes, call.lane);
-        let start = lane.starts.pop().unwrap_or(0);
         sequence.clear();
-        if start < lane.symbols.len() {
-            sequence.extend(lane.symbols.drain(start..));
+        if let Some(lane) = self.lanes.get_mut(call.lane)
+            && let Some(start) = lane.starts.pop_if(|start| start.nesting == call.nesting)
+        {
+            sequence.extend_from_slice(&lane.symbols[start.index..]);
+            lane.symbols.truncate(start.index);
         }
         if let Outcome::Threw(_) = outcome {
             sequence.push(self.symbol(THROW));
@@ -79,7 +82,7 @@ impl CallSequences {
         self.names.len() as Symbol - 1
     }
 
-    #[inline]
+    #[inline(always)]
     fn symbol_of(&mut self, call: &Call<'_>) -> Option<Symbol> {
         let callee = match *entry_at(&mut self.callees, call.method.index()) {
             Some(callee) => callee,
@@ -95,6 +98,7 @@ impl CallSequences {
         }
     }
 
+    #[cold]
     fn classify(&mut self, method: &Method) -> Callee {
         // The compiler numbers lambdas through the class, so an edit elsewhere renumbers them.
         let name = match method.is_lambda() {
@@ -108,6 +112,24 @@ impl CallSequences {
                 Callee::FromWatchedCode(symbol)
             }
             _ => Callee::Always(symbol),
+        }
+    }
+}
+
+impl Lane {
+    /// To the sequence of the open call at `nesting`, which is the innermost.
+    fn append(&mut self, nesting: usize, symbol: Symbol) {
+        match self.starts.last() {
+            Some(start) if start.nesting == nesting => {
+                if self.symbols.len() - start.index <= MAX_LENGTH {
+                    self.symbols.push(symbol);
+                    self.symbols.truncate(self.symbols.len() - surplus(&self.symbols[start.index..], KEPT_ROUNDS));
+                }
+            }
+            _ => {
+                self.starts.push(Start { nesting, index: self.symbols.len() });
+                self.symbols.push(symbol);
+            }
         }
     }
 }

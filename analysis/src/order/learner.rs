@@ -13,14 +13,12 @@ pub(crate) struct OrderLearner {
 }
 
 impl OrderLearner {
-    #[inline]
+    #[inline(always)]
     pub fn observe(&mut self, sequence: &[Symbol]) {
         if sequence.is_empty() {
             self.empty += 1;
-        } else if let Some(calls) = self.sequences.get_mut(sequence) {
-            *calls += 1;
-        } else if self.sequences.len() <= MAX_SEQUENCES {
-            self.sequences.insert(sequence.into(), 1);
+        } else {
+            self.count(sequence);
         }
     }
 
@@ -31,5 +29,13 @@ impl OrderLearner {
             model.add(sequence.iter().map(|&symbol| names.name(symbol).to_owned()).collect(), calls);
         }
         model
+    }
+
+    fn count(&mut self, sequence: &[Symbol]) {
+        if let Some(calls) = self.sequences.get_mut(sequence) {
+            *calls += 1;
+        } else if self.sequences.len() <= MAX_SEQUENCES {
+            self.sequences.insert(sequence.into(), 1);
+        }
     }
 }
