@@ -249,21 +249,22 @@ impl OpenCalls {
     /// the entry's come next.
     #[inline(always)]
     fn skip_unchanged(&mut self, slot: usize, entry_bytes: &[u8], reader: &mut Reader<'_>) -> Result<bool, Corrupt> {
-        let (mut at_entry, mut at_exit) = (Reader::new(self.sources[slot].within(entry_bytes)), *reader);
+        let (at_entry, mut at_exit) = (self.sources[slot].within(entry_bytes), *reader);
         match at_exit.tag()? {
             tag::UNCHANGED => {}
             _ if at_entry.is_empty() => return Ok(false),
-            tag if tag != at_entry.tag()? => return Ok(false),
             tag::IDENTIFIED => {
-                let (id, turn) = (at_exit.number()?, at_exit.number()?);
-                let (id_at_entry, _turn_at_entry) = (at_entry.number()?, at_entry.number()?);
-                if id != id_at_entry || !at_exit.skip(at_entry.rest()) {
+                let (mut at_entry, id, turn) = (Reader::new(at_entry), at_exit.number()?, at_exit.number()?);
+                if at_entry.tag()? != tag::IDENTIFIED || at_entry.number()? != id {
+                    return Ok(false);
+                }
+                let _turn_at_entry = at_entry.number()?;
+                if !at_exit.skip(at_entry.rest()) {
                     return Ok(false);
                 }
                 self.store.set_turn(self.roots[slot], turn as u32);
             }
-            _ if at_exit.skip(at_entry.rest()) => {}
-            _ => return Ok(false),
+            _ => return Ok(reader.skip(at_entry)),
         }
         *reader = at_exit;
         Ok(true)
