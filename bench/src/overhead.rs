@@ -13,7 +13,7 @@ const FEW_CALLS: u64 = 2_000_000;
 const MANY_CALLS: u64 = 12_000_000;
 const ROUNDS: usize = 3;
 const UNWATCHED_ROUNDS: usize = 5;
-const SCOPE: [&str; 2] = ["--include", "Overhead$Target"];
+pub const SCOPE: [&str; 2] = ["--include", "Overhead$Target"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 enum Watcher {
@@ -78,9 +78,8 @@ fn counted_run(lab: &Lab, workload: &str, watcher: Watcher, calls: u64) -> Resul
         }
         Watcher::Learn => (scoped(&["learn", "--fresh", "-m", "counted.model"])?, learned_calls()?),
         Watcher::Check => {
-            let finished = scoped(&["check", "--format", "json", "-o", "report.json"])?;
-            let report: serde_json::Value = serde_json::from_slice(&fs::read(lab.path("report.json"))?)?;
-            (finished, report["checked_calls"].as_u64().unwrap_or(0))
+            let (finished, report) = lab.check(&SCOPE, &java)?;
+            (finished.succeeded()?, report["checked_calls"].as_u64().unwrap_or(0))
         }
     };
     ensure!(seen == calls, "{watcher:?} saw {seen} of {calls} calls");
