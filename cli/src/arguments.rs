@@ -18,6 +18,8 @@ const VERBS: &[(Verb, &str, &str)] = &[
     (Verb::Check, "check", "Report what a command, or traces, do that has no precedent in the model"),
     (Verb::Record, "record", "Keep raw traces of a command in a folder"),
     (Verb::Show, "show", "Print the model, or the events in traces"),
+    (Verb::Merge, "merge", "Combine the models of shards or hosts into the model"),
+    (Verb::Diff, "diff", "Print what two models say differently"),
     (Verb::Agent, "agent", "Print the -agentpath argument that puts the agent in a JVM"),
 ];
 
@@ -42,6 +44,9 @@ pub fn parse() -> Result<Request> {
         files: values(matches, FILE),
         command: values(matches, COMMAND),
     };
+    if verb != Verb::Show && request.options.get(Key::Format) == Some("dtrace") {
+        bail!("only traces can be written as dtrace; use --format text or json");
+    }
     match (verb, request.files.is_empty(), request.command.is_empty()) {
         (Verb::Learn | Verb::Check, true, true) | (Verb::Record, _, true) => {
             bail!("there is nothing to {name}; give a command after --, as in 'precedent {name} -- mvn test'")
@@ -57,11 +62,15 @@ fn interface() -> Command {
     let command = command.help("Any command that starts JVMs: java, mvn or a script");
     let files = Arg::new(FILE).num_args(1..).action(ArgAction::Append).value_parser(value_parser!(PathBuf));
     let files = files.help("Traces, or folders of them");
+    let models = files.clone().required(true).value_name("MODEL").help("Models with the same scope");
+    let two_models = models.clone().action(ArgAction::Set).num_args(2).value_names(["OLD", "NEW"]).help("Two models");
     let subcommand = |&(verb, name, about): &(Verb, &'static str, &'static str)| {
         let operands = match verb {
             Verb::Learn | Verb::Check => vec![&files, &command],
             Verb::Record => vec![&command],
             Verb::Show => vec![&files],
+            Verb::Merge => vec![&models],
+            Verb::Diff => vec![&two_models],
             Verb::Agent => vec![],
         };
         Command::new(name).about(about).args_override_self(true).args(specs_of(verb).map(flag)).args(operands)

@@ -28,7 +28,10 @@ pub fn settle_scope(request: &mut Request) -> Result<()> {
 
 pub fn find(request: &Request) -> Result<Vec<Trace>> {
     match request.options.is_from_daikon() {
-        true => Trace::find_daikon(&request.files, &request.options.scope_pairs()),
+        true => {
+            let secret_words: Vec<String> = request.options.all(Key::Secret).map(str::to_owned).collect();
+            Trace::find_daikon(&request.files, &request.options.scope_pairs(), &secret_words)
+        }
         false => Trace::find(&request.files),
     }
 }

@@ -25,6 +25,8 @@ fn main() -> ExitCode {
         Verb::Check => verbs::check::run(request),
         Verb::Record => verbs::record::run(request),
         Verb::Show => verbs::show::run(request),
+        Verb::Merge => verbs::merge::run(request),
+        Verb::Diff => verbs::diff::run(request),
         Verb::Agent => verbs::agent::run(request),
     });
     let exit = exit.unwrap_or_else(|error| {

@@ -11,6 +11,7 @@ use precedent_trace::file::{BUFFER_EXTENSION, Block, EXTENSION, ReadError, Reade
 use precedent_trace::{Decoder, Definitions, Observer, Run, Verdict};
 
 use crate::daikon::{Dtrace, is_named_for_daikon};
+use crate::secrets;
 
 /// The trace of one JVM.
 pub struct Trace {
@@ -66,12 +67,12 @@ impl Trace {
     }
 
     /// Each path is a `.dtrace`, a `.decls` or a folder of them. Each trace is a run of its own, with the given scope.
-    pub fn find_daikon(paths: &[PathBuf], scope: &[(String, String)]) -> Result<Vec<Trace>> {
+    pub fn find_daikon(paths: &[PathBuf], scope: &[(String, String)], secret_words: &[String]) -> Result<Vec<Trace>> {
         let trace = |dtrace: Dtrace| {
             let run = Run { id: dtrace.path.display().to_string(), scope: scope.to_vec(), ..Run::default() };
             Trace { path: dtrace.path.clone(), run, dtrace: Some(dtrace) }
         };
-        Ok(Dtrace::find(paths)?.into_iter().map(trace).collect())
+        Ok(Dtrace::find(paths, secret_words)?.into_iter().map(trace).collect())
     }
 
     /// On an error, the observer has seen every event before it.
@@ -80,6 +81,11 @@ impl Trace {
             Some(dtrace) => dtrace.replay(observer),
             None => self.decode(observer).map_err(|error| unusable(&self.path, error)),
         }
+    }
+
+    /// Whether the replay showed the text to be a secret, perhaps only after an innocent use of it.
+    pub fn is_secret(&self, text: &str) -> bool {
+        self.dtrace.as_ref().is_some_and(|dtrace| dtrace.secrets.verdict(text) == secrets::Verdict::Secret)
     }
 
     fn open(path: &Path) -> Result<Trace, ReadError> {

@@ -1,7 +1,7 @@
 //! Every option, defined once.
 
 use ValueKind::{Choice, Depth, Flag, Member, NamedPattern, Number, Path, Pattern, Word};
-use Verb::{Agent, Check, Learn, Record, Show};
+use Verb::{Agent, Check, Diff, Learn, Merge, Record, Show};
 
 /// In the order of [`VOCABULARY`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -34,6 +34,8 @@ pub enum Verb {
     Check,
     Record,
     Show,
+    Merge,
+    Diff,
     Agent,
 }
 
@@ -68,7 +70,8 @@ pub struct Spec {
 const WATCHING: &[Verb] = &[Learn, Check, Record, Agent];
 
 pub const VOCABULARY: &[Spec] = &[
-    option(Key::Model, "model", Path, &[Learn, Check, Show, Agent], "The model [default: precedent.model]").short('m'),
+    option(Key::Model, "model", Path, &[Learn, Check, Show, Merge, Agent], "The model [default: precedent.model]")
+        .short('m'),
     scope(Key::Component, "component", NamedPattern, "Watch all matching classes as one component: a library"),
     scope(Key::Include, "include", Pattern, "Watch each matching class as a component [default: your own code]"),
     scope(Key::Exclude, "exclude", Pattern, "Leave matching classes or methods untouched"),
@@ -87,8 +90,8 @@ pub const VOCABULARY: &[Spec] = &[
         verbs: &[Learn, Check, Show],
         ..scope(Key::From, "from", Choice(&["trace", "daikon"]), "The kind of FILE [default: the model's, or trace]")
     },
-    option(Key::Format, "format", Choice(&["text", "json"]), &[Check, Show], "The form of the output"),
-    option(Key::Output, "output", Path, &[Check, Record, Show, Agent], "Where the report, findings or traces go")
+    option(Key::Format, "format", Choice(&["text", "json", "dtrace"]), &[Check, Show, Diff], "The form of the output"),
+    option(Key::Output, "output", Path, &[Check, Record, Show, Diff, Agent], "Where the report, findings or traces go")
         .short('o'),
     option(Key::Mode, "mode", Choice(&["learn", "check", "record"]), &[Agent], "What the agent does [default: check]"),
     option(Key::Job, "job", Path, &[], "The folder through which the command line talks to the agents that it starts"),

@@ -1,8 +1,9 @@
 //! Loading and saving a model. Errors name the cause and the remedy.
 
+use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use precedent_analysis::{Model, ParseError, Runs};
@@ -16,6 +17,17 @@ pub fn load(path: &Path) -> Result<Model> {
     let missing =
         || anyhow!("there is no model at {}; make one with 'precedent learn', or name it with -m", path.display());
     load_unless_fresh(path, false)?.ok_or_else(missing)
+}
+
+/// A model that is an operand, and so cannot be renamed with `-m`.
+pub fn load_input(path: &Path) -> Result<Model> {
+    match read(path)? {
+        None => bail!("there is no model at {}; give files that 'precedent learn' wrote", path.display()),
+        Some(Err(ParseError::Foreign)) => {
+            bail!("{} is not a Precedent model; give files that 'precedent learn' wrote", path.display())
+        }
+        Some(parsed) => parsed.map_err(|error| unusable(path, error)),
+    }
 }
 
 /// Whether it begins as a model does, whatever its state.
@@ -43,6 +55,26 @@ pub fn add(path: &Path, learned: Model, is_fresh: bool) -> Result<Model> {
     model.merge(learned, Runs::Distinct);
     replacement.commit(&model.to_text()).map_err(|error| unwritable(path, error))?;
     Ok(model)
+}
+
+/// Replaces the model at `path`, which may be among the inputs. Returns the whole, and how many models it is made of.
+pub fn merge(inputs: &[PathBuf], path: &Path) -> Result<(Model, usize)> {
+    let replacement = replacement(path)?;
+    let _lock = precedent_os::lock_directory(replacement.directory()).map_err(|error| unwritable(path, error))?;
+    load_unless_fresh(path, true)?;
+    // A file that is named twice is no second run.
+    let mut seen = BTreeSet::new();
+    let mut model = Model::default();
+    for input in inputs.iter().filter(|input| seen.insert(input.canonicalize().unwrap_or_else(|_| input.into()))) {
+        let shard = load_input(input)?;
+        if model.runs > 0 && model.scope != shard.scope {
+            let (first, other) = (inputs[0].display(), input.display());
+            bail!("{other} has another scope than {first}; merge only models that were learned with the same options");
+        }
+        model.merge(shard, Runs::Distinct);
+    }
+    replacement.commit(&model.to_text()).map_err(|error| unwritable(path, error))?;
+    Ok((model, seen.len()))
 }
 
 /// Starting over replaces a model in any state, but never some other file.

@@ -1,6 +1,7 @@
 //! One file for each form of output.
 
 pub mod classes;
+pub mod difference;
 pub mod events;
 pub mod json;
 mod named_values;

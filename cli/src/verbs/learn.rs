@@ -113,6 +113,7 @@ fn from_traces(request: &mut Request, has_model: bool) -> Result<Lessons> {
             lessons.failed_jvms += usize::from(!replayed.verdict.is_good());
             lessons.activity.extend(learner.components_called(replayed.definitions()));
             let mut learned = learner.finish(replayed.definitions(), replayed.verdict);
+            learned.forget_texts(|text| trace.is_secret(text));
             if !replayed.has_nesting {
                 learned.methods.values_mut().for_each(|method| method.order = Default::default());
             }

@@ -2,6 +2,8 @@
 
 pub mod agent;
 pub mod check;
+pub mod diff;
 pub mod learn;
+pub mod merge;
 pub mod record;
 pub mod show;

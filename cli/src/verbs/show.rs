@@ -3,7 +3,9 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
+use precedent_import::Trace;
+use precedent_import::daikon::export::Census;
 use precedent_options::Key;
 use precedent_store::model_file;
 use precedent_trace::Note;
@@ -16,7 +18,10 @@ use crate::inputs::{self, replay};
 use crate::status::Exit;
 
 pub fn run(request: Request) -> Result<Exit> {
+    let is_export = request.options.get(Key::Format) == Some("dtrace");
     match &request.files[..] {
+        [] if is_export => bail!("only traces can be written as dtrace; name a folder that 'precedent record' wrote"),
+        _ if is_export => export(&request),
         [] => show_model(&request, &request.options.model()),
         [file] if model_file::is_model(file) => show_model(&request, file),
         _ if request.options.is_set(Key::Classes) => show_classes(&request, &notes_in_traces(&request)?),
@@ -51,15 +56,31 @@ fn notes_in_traces(request: &Request) -> Result<BTreeSet<Note>> {
     Ok(notes)
 }
 
+fn export(request: &Request) -> Result<()> {
+    let traces = inputs::find(request)?;
+    let destination = destination(request, &traces)?;
+    let mut census = Census::default();
+    traces.iter().try_for_each(|trace| replay(trace, &mut census).map(drop))?;
+    destination.write(|output| {
+        let mut writer = census.into_writer(output)?;
+        traces.iter().try_for_each(|trace| trace.replay(&mut writer).map(drop)).map_err(std::io::Error::other)?;
+        writer.finish()
+    })
+}
+
 /// The events before a trace's damage are still shown.
 fn show_events(request: &Request) -> Result<()> {
     let traces = inputs::find(request)?;
-    let paths: Vec<_> = traces.iter().map(|trace| trace.path.clone()).collect();
     let mut replayed = Ok(());
-    Destination::of(&request.options, &paths)?.write(|output| {
+    destination(request, &traces)?.write(|output| {
         let mut lines = EventLines::new(output);
         replayed = traces.iter().try_for_each(|trace| replay(trace, &mut lines).map(drop));
         lines.finish()
     })?;
     replayed
+}
+
+fn destination(request: &Request, traces: &[Trace]) -> Result<Destination> {
+    let inputs: Vec<_> = traces.iter().map(|trace| &trace.path).chain(&request.files).cloned().collect();
+    Destination::of(&request.options, &inputs)
 }

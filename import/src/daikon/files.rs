@@ -13,12 +13,14 @@ use super::records::Records;
 use super::survey::Survey;
 use super::{Fault, replay};
 use crate::Replayed;
+use crate::secrets::Secrets;
 
 pub struct Dtrace {
     pub path: PathBuf,
     /// What a pipe gave, since a trace is read more than once.
     spooled: Option<File>,
     declared: Arc<Declared>,
+    pub secrets: Secrets,
 }
 
 #[derive(Default)]
@@ -30,14 +32,15 @@ struct Declared {
 
 impl Dtrace {
     /// Each path is a trace, a file of declarations or a folder of them.
-    pub fn find(paths: &[PathBuf]) -> Result<Vec<Dtrace>> {
+    pub fn find(paths: &[PathBuf], secret_words: &[String]) -> Result<Vec<Dtrace>> {
         let mut files = paths.iter().map(|path| files_at(path)).collect::<Result<Vec<_>>>()?.concat();
         let real = |path: &PathBuf| path.canonicalize().unwrap_or_else(|_| path.clone());
         files.sort_by_cached_key(real);
         files.dedup_by_key(|path| real(path));
         let (mut declared, mut traces) = (Declared::default(), Vec::new());
         for path in files {
-            let mut file = Dtrace { path, spooled: None, declared: Arc::default() };
+            let secrets = Secrets::new(secret_words, std::iter::empty());
+            let mut file = Dtrace { path, spooled: None, declared: Arc::default(), secrets };
             let (declarations, has_samples) = file.opening().map_err(|fault| fault.in_file(&file.path))?;
             if has_samples || has_extension(&file.path, "dtrace") {
                 declared.by_traces.fill_from(declarations);
@@ -63,7 +66,8 @@ impl Dtrace {
         files.sort_by_key(|(path, _)| (stem(path) != stem(&self.path), path.parent() != self.path.parent()));
         let elsewhere: Vec<_> = files.iter().map(|file| &file.1).chain([&self.declared.by_traces]).collect();
         let survey = Survey::of(self.records()?, &elsewhere)?;
-        let definitions = replay::replay(self.records()?, &survey, &elsewhere, &stem(&self.path), observer)?;
+        let definitions =
+            replay::replay(self.records()?, &survey, &elsewhere, &stem(&self.path), &self.secrets, observer)?;
         let path = self.path.display();
         let warning = match survey.cut_off_at {
             Some(line) => Some(format!("{path} is cut off at line {line}; read to its last whole record")),

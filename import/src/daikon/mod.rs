@@ -1,8 +1,10 @@
 //! Daikon's `.dtrace` and `.decls` files. The appendix "File formats" of its developer manual describes them.
 
 mod declarations;
+pub mod export;
 mod files;
 mod literals;
+mod masking;
 mod records;
 mod replay;
 mod routine;

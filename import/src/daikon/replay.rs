@@ -10,19 +10,21 @@ use precedent_trace::{
 use super::Fault;
 use super::declarations::{Declarations, Point, PointKind, is_sample};
 use super::literals::Representation;
+use super::masking::TextFilter;
 use super::records::Records;
 use super::routine::{self, Arrangement};
 use super::sample::{Head, find_values};
 use super::survey::{SampledPoint, Survey};
 use super::tree::Node;
 use super::values::{Sample, Values};
+use crate::secrets::{Names, Secrets};
 
 /// After so much text the store of values starts afresh. A call that is open by then has its entry read again.
 const BYTES_PER_STORE: usize = 64 << 10;
 
 struct Replay<'a, O> {
     observer: &'a mut O,
-    values: Values,
+    values: Values<'a>,
     /// By the number of the point.
     arrangements: Vec<Arrangement>,
     open: Vec<OpenCall>,
@@ -52,11 +54,12 @@ pub fn replay(
     survey: &Survey,
     elsewhere: &[&Declarations],
     scenario: &str,
+    secrets: &Secrets,
     observer: &mut impl Observer,
 ) -> Result<Definitions, Fault> {
     let mut replay = Replay {
         observer,
-        values: Values::default(),
+        values: Values::new(TextFilter::new(secrets)),
         arrangements: Vec::new(),
         open: Vec::new(),
         spare: Vec::new(),
@@ -66,7 +69,7 @@ pub fn replay(
         exit_roots: Vec::new(),
     };
     replay.values.definitions.add(Definition::Scenario(scenario.to_owned()));
-    replay.define_methods(survey, elsewhere);
+    replay.define_methods(survey, elsewhere, &secrets.names);
     let (mut number, mut stored_bytes, mut throwing) = (0, 0, survey.throwing.iter().peekable());
     while number < survey.samples && records.advance()? {
         let record = records.text();
@@ -89,7 +92,7 @@ pub fn replay(
 }
 
 impl<O: Observer> Replay<'_, O> {
-    fn define_methods(&mut self, survey: &Survey, elsewhere: &[&Declarations]) {
+    fn define_methods(&mut self, survey: &Survey, elsewhere: &[&Declarations], names: &Names) {
         let mut points: Vec<&SampledPoint> = survey.points.values().collect();
         points.sort_by_key(|sampled| sampled.number);
         let mut methods = 0;
@@ -103,7 +106,8 @@ impl<O: Observer> Replay<'_, O> {
                 self.values.definitions.add(Definition::Method(routine::method(&siblings)));
                 methods += 1;
             }
-            self.arrangements.push(routine::arrange(point, &self.values.definitions[MethodId(*routine as u32)]));
+            let method = &self.values.definitions[MethodId(*routine as u32)];
+            self.arrangements.push(routine::arrange(point, method, names));
         }
     }
 
@@ -205,7 +209,7 @@ impl<O: Observer> Replay<'_, O> {
 /// A trace shows what a parameter holds at exit. After an assignment to it, that is no longer the argument.
 #[inline]
 fn argument_at_exit(
-    values: &mut Values,
+    values: &mut Values<'_>,
     at_entry: u32,
     (before, entry): (&Node, &Sample<'_>),
     (after, exit): (&Node, &Sample<'_>),
@@ -226,7 +230,7 @@ fn argument_at_exit(
 }
 
 #[inline]
-fn event<'a>(call: &'a OpenCall, enclosing: &[OpenCall], values: &'a Values) -> Call<'a> {
+fn event<'a>(call: &'a OpenCall, enclosing: &[OpenCall], values: &'a Values<'_>) -> Call<'a> {
     Call {
         definitions: &values.definitions,
         scenario: ScenarioId(0),

@@ -5,7 +5,9 @@ use std::sync::Arc;
 use precedent_trace::{Method, MethodKind, Parameter};
 
 use super::declarations::{Point, PointKind};
+use super::masking;
 use super::tree::{self, Node};
+use crate::secrets::Names;
 
 /// The last slot of a routine that sees statics or globals.
 const GLOBALS: &str = "globals";
@@ -72,10 +74,14 @@ pub fn method(points: &[Arc<Point>]) -> Method {
     }
 }
 
-pub fn arrange(point: &Point, method: &Method) -> Arrangement {
+pub fn arrange(point: &Point, method: &Method, names: &Names) -> Arrangement {
     let mut slots: Vec<Option<Node>> = method.slot_names().map(|_| None).collect();
     let (mut result, mut globals) = (None, Vec::new());
-    for root in tree::roots(point) {
+    for mut root in tree::roots(point) {
+        masking::mark(&mut root.node, &root.name, names);
+        if !root.is_global {
+            masking::mark_by_method(&mut root.node, method, names);
+        }
         match method.slot_names().position(|name| name == root.name) {
             Some(slot) => slots[slot] = Some(root.node),
             None if root.name == "return" => result = Some(root.node),
@@ -103,7 +109,7 @@ fn parse_name(point: &Point) -> (String, String, Vec<&str>) {
     (class.to_owned(), name, types.filter(|name| !name.is_empty()).collect())
 }
 
-fn descriptor(type_name: &str) -> String {
+pub fn descriptor(type_name: &str) -> String {
     if let Some(element) = type_name.strip_suffix("[]") {
         return format!("[{}", descriptor(element.trim_end()));
     }

@@ -34,6 +34,7 @@ pub struct Node {
     pub elements: Option<Box<Node>>,
     pub keys: Option<Box<Node>>,
     pub values: Option<Box<Node>>,
+    pub is_secret: bool,
     pub is_unordered: bool,
     pub has_no_duplicates: bool,
     /// All the variables in this node and beneath it, in order.
@@ -136,6 +137,8 @@ impl Node {
 
     /// Decides what can be decided only once all variables are known.
     fn settle(&mut self) {
+        // The front end of 2005 declared the hashcodes in an array of strings as strings.
+        self.plain = self.plain.filter(|_| self.contents.is_empty());
         self.members.iter_mut().for_each(|(_, member)| member.settle());
         [&mut self.elements, &mut self.keys, &mut self.values].into_iter().flatten().for_each(|node| node.settle());
         if self.elements.is_some() || self.keys.is_some() {

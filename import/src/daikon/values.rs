@@ -7,14 +7,14 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::Fault;
 use super::literals::{self, NONSENSICAL, Representation, is_nonsensical};
+use super::masking::TextFilter;
 use super::shapes::{Form, Shapes};
 use super::tree::Node;
 
 /// As many as the agent keeps.
 const KEPT_CHARACTERS: usize = 512;
 
-#[derive(Default)]
-pub struct Values {
+pub struct Values<'a> {
     pub store: ValueStore,
     pub definitions: Definitions,
     /// The sample's number, which orders the appearances of an object.
@@ -23,6 +23,7 @@ pub struct Values {
     /// By variable, where the elements of the array at hand stand.
     elements: Vec<Vec<Range<usize>>>,
     scratch: String,
+    filter: TextFilter<'a>,
 }
 
 /// A sample, and where the value of each variable stands in it.
@@ -53,7 +54,12 @@ impl<'a> Sample<'a> {
     }
 }
 
-impl Values {
+impl<'secrets> Values<'secrets> {
+    pub fn new(filter: TextFilter<'secrets>) -> Values<'secrets> {
+        let (store, definitions, shapes, elements, scratch) = Default::default();
+        Values { store, definitions, turn: 0, shapes, elements, scratch, filter }
+    }
+
     /// Returns the value's position.
     #[inline]
     pub fn add(&mut self, node: Option<&Node>, sample: &Sample<'_>) -> Result<u32, Fault> {
@@ -68,9 +74,24 @@ impl Values {
     #[inline(always)]
     fn push(&mut self, node: &Node, cursor: Cursor<'_>) -> Result<(), Fault> {
         match node.plain {
+            _ if node.is_secret => self.push_secret(node, cursor),
             Some((variable, representation)) => self.push_plain(node, variable, representation, cursor),
             None => self.push_reference(node, cursor),
         }
+    }
+
+    #[cold]
+    fn push_secret(&mut self, node: &Node, cursor: Cursor<'_>) -> Result<(), Fault> {
+        for &(variable, _) in node.plain.iter().chain(&node.contents) {
+            literals::text(self.literal(variable, cursor), &mut self.scratch).inspect(|text| self.filter.learn(text));
+        }
+        match node.hashcode.or(node.plain.map(|(variable, _)| variable)).map(|own| self.literal(own, cursor)) {
+            Some(literal) if is_nonsensical(literal) => self.store.push_not_captured(),
+            Some(b"null") => self.store.push_null(),
+            Some(literal) if node.hashcode.is_some() && literals::integer(literal) == Some(0) => self.store.push_null(),
+            _ => self.store.push_masked(),
+        }
+        Ok(())
     }
 
     fn push_reference(&mut self, node: &Node, cursor: Cursor<'_>) -> Result<(), Fault> {
@@ -129,6 +150,10 @@ impl Values {
         let Some(text) = literals::text(literal, &mut self.scratch) else {
             return self.push_absent(literal, variable, "a string in quotes", cursor);
         };
+        if self.filter.is_secret(text) {
+            self.store.push_masked();
+            return Ok(());
+        }
         let length = if text.is_ascii() { text.len() } else { text.encode_utf16().count() };
         let end = (length > KEPT_CHARACTERS).then(|| text.char_indices().nth(KEPT_CHARACTERS)).flatten();
         let kept = end.map_or(text, |(end, _)| &text[..end]);
