@@ -8,6 +8,7 @@ mod config_file;
 mod destination;
 mod execution;
 mod formats;
+mod inputs;
 mod scope_audit;
 mod status;
 mod verbs;
@@ -24,6 +25,8 @@ fn main() -> ExitCode {
         Verb::Check => verbs::check::run(request),
         Verb::Record => verbs::record::run(request),
         Verb::Show => verbs::show::run(request),
+        Verb::Merge => verbs::merge::run(request),
+        Verb::Diff => verbs::diff::run(request),
         Verb::Agent => verbs::agent::run(request),
     });
     let exit = exit.unwrap_or_else(|error| {
