@@ -1,5 +1,6 @@
 //! Each mistake gets exit status 2 and one message, with its cause and remedy, and damages nothing.
 
+use crate::daikon::{handmade, trace_of_calls};
 use crate::harness::Lab;
 
 fn with_model() -> Lab {
@@ -125,4 +126,53 @@ fn a_run_or_a_scope_that_is_foreign_to_the_model() {
     lab.run("precedent record -o traces --depth 1 -- java Bank work").expect(0);
     lab.run("precedent check traces").refuses("depth=1", "record it again");
     assert_eq!(lab.read("precedent.model"), model);
+}
+
+#[test]
+fn a_malformed_dtrace_gets_its_name_and_line() {
+    let lab = Lab::new();
+    let trace = handmade("shelf.dtrace");
+    for (good, bad, cause) in [
+        ("65\n1\n", "6x5\n1\n", "should be a number"),
+        ("\"jam\"", "jam", "should be a string"),
+        ("[13 null]", "13", "should be an array"),
+        ("grade\n65", "grape\n65", "the variable grade"),
+        ("1\nweight\nNaN", "7\nweight\nNaN", "needs a 0, 1 or 2"),
+        ("double\n22", "quad\n22", "needs a representation"),
+        ("shop.Shelf.Shelf():::EXIT4\nthis\n11", "shop.Shelf.Shelf():::EXIT5\nthis\n11", "is not declared"),
+        ("VarComparability", "<project/>", "neither a declaration nor a sample"),
+    ] {
+        let line = trace[..trace.find(good).unwrap()].matches('\n').count() + 1;
+        lab.write("bad.dtrace", trace.replacen(good, bad, 1));
+        lab.run("precedent learn --from daikon bad.dtrace").refuses(&format!("bad.dtrace: line {line}: "), cause);
+    }
+    lab.write("bad.dtrace", trace_of_calls("f1 /f2"));
+    lab.run("precedent learn --from daikon bad.dtrace").refuses("line 46", "no entry");
+    lab.write("walk.dtrace", handmade("walk.dtrace"));
+    lab.write("walk.decls", handmade("walk.decls"));
+    lab.run("precedent learn --from daikon walk.dtrace").refuses("not declared", ".decls");
+    lab.run("precedent learn --from daikon walk.decls").refuses("no sample", ".dtrace");
+    assert!(!lab.path("precedent.model").exists());
+}
+
+#[test]
+fn models_of_jvms_and_of_daikon_files_do_not_mix() {
+    let lab = with_model();
+    lab.write("t.dtrace", handmade("shelf.dtrace"));
+    lab.run("precedent check t.dtrace").refuses("not a Precedent trace", "--from daikon");
+    lab.run("precedent check --from daikon t.dtrace").refuses("'from' is 'daikon' here", "-m");
+    lab.run("precedent learn -m d --from daikon --depth 1 t.dtrace").refuses("--depth", "leave it out");
+    lab.write("precedent.toml", "exclude = 'shop.*'");
+    lab.run("precedent learn -m d --from daikon t.dtrace").expect(0);
+    lab.run("precedent check -m d t.dtrace").expect(0);
+    lab.run("precedent check -m d --format dtrace t.dtrace").refuses("only traces", "text or json");
+    for verb in ["learn", "check"] {
+        lab.run(&format!("precedent {verb} -m d -- java Bank work")).refuses("cannot be used with a JVM", "-m");
+    }
+    let model = lab.read("d");
+    std::fs::remove_file(lab.path("precedent.toml")).unwrap();
+    lab.run(&format!("java {} Bank work", lab.agent("--mode learn -m d")))
+        .expect(0)
+        .saying("cannot be used with a JVM");
+    assert_eq!(lab.read("d"), model);
 }

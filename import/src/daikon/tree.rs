@@ -12,7 +12,8 @@ use super::shapes::RecentShapes;
 
 pub const CLASS_STEP: &str = ".getClass().getName()";
 pub const TEXT_STEP: &str = ".toString";
-pub const SIZE_STEP: &str = ".size()";
+/// An export gives the size of a collection whose elements it cannot list. `size()` may be an inspector beside it.
+pub const SIZE_STEP: &str = ".elementCount()";
 pub const KEYS_STEP: &str = ".keySet()";
 pub const VALUES_STEP: &str = ".values()";
 /// A name with more steps is left out, which bounds the recursion over trees.
@@ -106,6 +107,7 @@ impl Node {
                 }
             }
             (CLASS_STEP | ".getClass()" | ".class", Representation::Text) => self.class = Some(index),
+            (SIZE_STEP, Representation::Primitive(_)) => self.size = Some(index),
             (TEXT_STEP | ".toString()", Representation::Text) => self.contents.push((index, representation)),
             (_, Representation::Primitive(primitive)) if is_box(primitive) => {
                 self.contents.push((index, representation));
@@ -141,18 +143,13 @@ impl Node {
         self.plain = self.plain.filter(|_| self.contents.is_empty());
         self.members.iter_mut().for_each(|(_, member)| member.settle());
         [&mut self.elements, &mut self.keys, &mut self.values].into_iter().flatten().for_each(|node| node.settle());
-        if self.elements.is_some() || self.keys.is_some() {
-            let size = self.members.iter().find(|(name, _)| *name == SIZE_STEP[1..]);
-            self.size = size.and_then(|(_, size)| Some(size.plain?.0));
-        }
         // Of one class, with both elements and fields: a collection of the user's own.
-        if self.class.is_none() && self.members.len() > usize::from(self.size.is_some()) && self.elements.is_some() {
+        if self.class.is_none() && !self.members.is_empty() && self.elements.is_some() {
             let variables = self.elements.iter().flat_map(|elements| elements.variables.clone()).collect();
             let declared_type = "java.lang.Object[]".to_owned();
             let list = Node { declared_type, elements: self.elements.take(), variables, ..Node::default() };
             self.members.push(("toArray()".to_owned(), list));
             self.members.sort_by(|left, right| left.0.cmp(&right.0));
-            self.size = None;
         }
     }
 }

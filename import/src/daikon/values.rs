@@ -108,7 +108,8 @@ impl<'secrets> Values<'secrets> {
         if let Some(&(variable, representation)) = content {
             return self.push_plain(node, variable, representation, cursor);
         }
-        if (node.elements.is_some() || node.keys.is_some()) && self.push_collection(node, id, cursor)? {
+        let may_be_collection = node.elements.is_some() || node.keys.is_some() || node.size.is_some();
+        if may_be_collection && self.push_collection(node, id, cursor)? {
             return Ok(());
         }
         let has_lost_content = !node.contents.is_empty() || node.elements.is_some();
@@ -170,10 +171,10 @@ impl<'secrets> Values<'secrets> {
         let Some(size) = listed.or(keyed).map(|count| count as u32).or(size.map(|size| size as u32)) else {
             return Ok(false);
         };
-        let (kind, parts) = match node.elements.as_deref().filter(|_| keyed.is_none()) {
-            None => (CollectionKind::Map, &[&node.keys, &node.values][..]),
-            Some(_) if node.has_no_duplicates => (CollectionKind::Set, &[&node.elements][..]),
-            Some(_) => (CollectionKind::List, &[&node.elements][..]),
+        let (kind, parts) = match keyed.is_some() || node.keys.is_some() && node.elements.is_none() {
+            true => (CollectionKind::Map, &[&node.keys, &node.values][..]),
+            false if node.has_no_duplicates => (CollectionKind::Set, &[&node.elements][..]),
+            false => (CollectionKind::List, &[&node.elements][..]),
         };
         let shape = self.shape(node, Form::Collection(kind), cursor);
         let collection = self.store.open_collection(shape, kind);

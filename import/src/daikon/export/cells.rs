@@ -7,7 +7,6 @@ use rustc_hash::FxHasher;
 
 use super::places::{Aspect, Step, primitive_of};
 use crate::daikon::literals::NONSENSICAL;
-use crate::daikon::tree::SIZE_STEP;
 
 /// `None` is nonsensical.
 pub fn cell(value: Value<'_>, steps: &[Step], aspect: Aspect, definitions: &Definitions) -> Option<String> {
@@ -18,12 +17,8 @@ pub fn cell(value: Value<'_>, steps: &[Step], aspect: Aspect, definitions: &Defi
             let position = inspectors.iter().position(|inspector| inspector.name == *name)?;
             cell(object.inspected().nth(position)?, rest, aspect, definitions)
         }
-        (Step::Member(name), Data::Collection(collection)) => {
-            let is_size = *name == SIZE_STEP[1..] && rest.is_empty() && matches!(aspect, Aspect::Primitive(_));
-            is_size.then(|| collection.size().to_string())
-        }
         (_, Data::Collection(collection)) if collection.is_whole() => {
-            let steps = Step::into_elements_of(collection);
+            let steps = Step::to_elements_of(collection);
             let elements = collection.elements().skip(steps.iter().position(|known| known == step)?);
             let cell = |element| cell(element, rest, aspect, definitions).unwrap_or_else(|| NONSENSICAL.to_owned());
             Some(format!("[{}]", elements.step_by(steps.len()).map(cell).collect::<Vec<_>>().join(" ")))
@@ -40,6 +35,7 @@ fn literal(value: Value<'_>, aspect: Aspect, definitions: &Definitions) -> Optio
         (Aspect::Hashcode, _) => hashcode(value, definitions).to_string(),
         (Aspect::Class, _) => quoted(&definitions[value.shape()?].class),
         (Aspect::Text, Data::Text(text)) if text.cut.is_none() => quoted(text.kept),
+        (Aspect::Size, Data::Collection(collection)) => collection.size().to_string(),
         (Aspect::Primitive(primitive), data) if primitive_of(data) != Some(primitive) => return None,
         (Aspect::Primitive(_), Data::Boolean(boolean)) => boolean.to_string(),
         (Aspect::Primitive(_), Data::Char(unit)) => unit.to_string(),

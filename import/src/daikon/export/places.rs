@@ -11,6 +11,7 @@ pub struct Place {
     declared_type: Option<String>,
     is_reference: bool,
     has_text: bool,
+    needs_size: bool,
     primitives: Vec<Primitive>,
     parts: BTreeMap<Step, Place>,
     has_order: bool,
@@ -30,6 +31,7 @@ pub enum Aspect {
     Hashcode,
     Class,
     Text,
+    Size,
     Primitive(Primitive),
 }
 
@@ -67,9 +69,7 @@ impl Place {
                 }
             }
             (Data::Collection(collection), _) => {
-                if is_element || !collection.is_whole() {
-                    self.part(Step::Member(SIZE_STEP[1..].to_owned())).add_primitive(Primitive::Long);
-                }
+                self.needs_size |= is_element || !collection.is_whole();
                 if !is_element {
                     self.take_elements(collection, definitions);
                 }
@@ -88,7 +88,7 @@ impl Place {
     fn take_elements(&mut self, collection: Collection<'_>, definitions: &Definitions) {
         self.has_order |= collection.is_ordered();
         self.has_duplicates |= collection.kind() == CollectionKind::List;
-        let steps = Step::into_elements_of(collection);
+        let steps = Step::to_elements_of(collection);
         for (first, step) in steps.iter().enumerate() {
             let part = self.part(step.clone());
             let elements = collection.elements().skip(first).step_by(steps.len());
@@ -122,6 +122,9 @@ impl Place {
         if self.has_text {
             derive(TEXT_STEP, Aspect::Text, "synthetic to_string");
         }
+        if self.needs_size {
+            derive(SIZE_STEP, Aspect::Size, "synthetic");
+        }
         self.primitives.iter().for_each(|&boxed| derive(&unboxing_step(boxed), Aspect::Primitive(boxed), ""));
         for (step, part) in &self.parts {
             let flags = match (step, self.has_order, self.has_duplicates) {
@@ -148,7 +151,7 @@ impl Place {
 
 impl Step {
     /// They take turns in [`Collection::elements`].
-    pub fn into_elements_of(collection: Collection<'_>) -> &'static [Step] {
+    pub fn to_elements_of(collection: Collection<'_>) -> &'static [Step] {
         if collection.kind() == CollectionKind::Map { &[Step::Keys, Step::Values] } else { &[Step::Elements] }
     }
 }
@@ -159,6 +162,7 @@ impl Link<'_> {
             Aspect::Hashcode => ("java.lang.Object", "hashcode"),
             Aspect::Class => ("java.lang.Class", "java.lang.String"),
             Aspect::Text => ("java.lang.String", "java.lang.String"),
+            Aspect::Size => ("int", "int"),
             Aspect::Primitive(Primitive::Boolean) => ("boolean", "boolean"),
             Aspect::Primitive(real @ (Primitive::Float | Primitive::Double)) => (real.java_name(), "double"),
             Aspect::Primitive(whole) => (whole.java_name(), "int"),
