@@ -39,7 +39,7 @@ pub(crate) use contract::Declaration;
 pub use implication::Knowledge;
 pub(crate) use learning::ValueLearner;
 
-use crate::Runs;
+use crate::{MethodKey, Runs};
 use case::Case;
 use outcomes::Outcomes;
 use summary::{Literal, Seen};
@@ -58,6 +58,14 @@ pub struct Facts {
     pub exit: Vec<String>,
     /// The invariants of the receiver's class. They hold at entry and at exit, and are not repeated there.
     pub receiver: Vec<String>,
+}
+
+impl Facts {
+    /// Those at entry and those at exit, each with the class's. A constructor has no receiver at entry.
+    pub fn whole(self, method: &MethodKey) -> [Vec<String>; 2] {
+        let at_entry = if method.name == "<init>" { Vec::new() } else { self.receiver.clone() };
+        [[self.entry, at_entry].concat(), [self.exit, self.receiver].concat()]
+    }
 }
 
 impl ValueModel {

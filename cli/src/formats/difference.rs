@@ -1,6 +1,6 @@
 //! What two models say differently.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io::{Result, Write};
 
 use precedent_analysis::{MethodKey, Model};
@@ -37,9 +37,10 @@ impl Difference {
             one.methods.keys().filter(|key| !other.methods.contains_key(key)).cloned().collect()
         };
         let mut difference = Difference { removed: only_in(&old, new), added: only_in(new, &old), changed: Vec::new() };
-        for key in old.methods.keys().filter(|key| new.methods.contains_key(key)) {
-            let (before, after) = (statements(&old, key), statements(new, key));
-            let (lost, gained) = (without(&before, &after), without(&after, &before));
+        let later = statements(new);
+        for (key, before) in statements(&old) {
+            let Some(after) = later.get(key) else { continue };
+            let (lost, gained) = (without(&before, after), without(after, &before));
             if lost.iter().chain(&gained).any(|part| !part.is_empty()) {
                 difference.changed.push(Change { method: key.clone(), lost, gained });
             }
@@ -88,9 +89,13 @@ impl Difference {
     }
 }
 
-fn statements(model: &Model, key: &MethodKey) -> Statements {
-    let facts = model.facts(key);
-    [facts.entry, facts.exit, text::sequences(&model.methods[key])]
+fn statements(model: &Model) -> BTreeMap<&MethodKey, Statements> {
+    let mut statements = BTreeMap::new();
+    for (key, method, facts) in model.all_facts() {
+        let [entry, exit] = facts.whole(key);
+        statements.insert(key, [entry, exit, text::sequences(method)]);
+    }
+    statements
 }
 
 fn without(these: &Statements, those: &Statements) -> Statements {

@@ -26,14 +26,13 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
         if !facts.receiver.is_empty() {
             classes.insert(key.class.clone(), facts.receiver.clone().into());
         }
-        // So that each method's lists are its whole contract. A constructor has no receiver at entry.
-        let at_entry = if key.name == "<init>" { Vec::new() } else { facts.receiver.clone() };
+        let [entry, exit] = facts.whole(key);
         json!({
             "method": key.to_string(),
             "signature": key.descriptor,
             "calls": method.calls,
-            "entry": ([facts.entry, at_entry].concat()),
-            "exit": ([facts.exit, facts.receiver].concat()),
+            "entry": entry,
+            "exit": exit,
             "order": super::text::sequences(method),
         })
     };
