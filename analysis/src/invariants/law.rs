@@ -51,7 +51,10 @@ pub(super) fn laws_between(left: &Variable, right: &Variable) -> Vec<Oriented> {
     use Law::*;
     let family = left.sort.family();
     let (symmetric, directed): (&[Law], &[Law]) = match (left.is_element(), right.is_element(), family) {
-        (false, false, Sort::Integer) if left.is_exit_of(right) || right.is_exit_of(left) => (&[], &[]),
+        (false, false, Sort::Text) if right.is_exit_of(left) && left.subscript.is_none() => {
+            (&[], &[StartsWith, EndsWith])
+        }
+        (false, false, _) if right.is_exit_of(left) => (&[], &[]),
         (false, false, Sort::Integer) if left.depth.min(right.depth) == 0 => (&[Differs], &[Divides]),
         (false, false, Sort::Identity) if left.depth + right.depth == 0 => (&[Differs], &[]),
         (false, false, Sort::Text) if left.subscript.is_none() && right.subscript.is_none() => {
@@ -122,7 +125,7 @@ impl Law {
         match operands {
             [Operand::Single(left), Operand::Single(right)] => match self {
                 Law::Differs => left != right,
-                _ => right == 0 || right.checked_rem(left).map_or(left != 0, |rest| rest == 0),
+                _ => divides(left, right),
             },
             [Operand::Text(left), Operand::Text(right)] => self.holds_of_texts(left, right),
             [Operand::Sequence(cells, _), Operand::Single(single)] => self.holds_of_elements(cells, single, sort),
@@ -147,6 +150,11 @@ impl Law {
             Law::EachAtMost => &[Law::PrecedesOrEquals],
             _ => &[],
         }
+    }
+
+    /// Whether it holds of any value and itself.
+    pub fn is_reflexive(self) -> bool {
+        matches!(self, Law::Same | Law::Permutes | Law::Includes | Law::PrecedesOrEquals)
     }
 
     pub fn is_symmetric(self) -> bool {
@@ -207,5 +215,15 @@ impl Law {
             Law::EachBelow => each(i64::lt),
             _ => left <= right,
         }
+    }
+}
+
+/// A division of 32 bits takes half the time.
+#[inline(always)]
+pub(super) fn divides(left: i64, right: i64) -> bool {
+    match (left.unsigned_abs(), right.unsigned_abs()) {
+        (0, right) => right == 0,
+        (left, right) if (left | right) >> 32 == 0 => (right as u32).is_multiple_of(left as u32),
+        (left, right) => right.is_multiple_of(left),
     }
 }

@@ -1,8 +1,8 @@
 //! The witnesses for a pair of variables, over the calls that had both.
 
 use super::arithmetic::ExactHull;
-use super::column::{Column, each_row, highest_cell, variety_bit};
-use super::law::{Operand, Oriented};
+use super::column::{Column, Rows, each_row, highest_cell, rows_where, variety_bit};
+use super::law::{Law, Operand, Oriented, divides};
 use super::summary::{Literal, Summary};
 use super::variable::{Sort, Variable};
 
@@ -43,6 +43,8 @@ pub(super) struct PairKind {
     has_order: bool,
     has_step: bool,
     has_line: bool,
+    /// For a text at entry and at exit: its laws are about the calls that changed it.
+    follows_changes_only: bool,
 }
 
 impl PairKind {
@@ -50,6 +52,7 @@ impl PairKind {
         let is_whole = left.sort.family() == Sort::Integer;
         PairKind {
             laws: super::law::laws_between(left, right),
+            follows_changes_only: left.sort == Sort::Text && !left.is_element() && right.is_exit_of(left),
             has_order: !left.is_element() && !right.is_element(),
             has_step: is_whole && right.is_exit_of(left),
             has_line: left.is_element() && right.is_element() && left.sort == Sort::Integer,
@@ -62,9 +65,12 @@ impl Relation {
         if kind.has_order && self.order != Order::BROKEN {
             self.order.absorb(kind, left, right);
         }
-        let rows = Operand::shared_rows(left, right);
+        let mut rows = Operand::shared_rows(left, right);
+        if kind.follows_changes_only {
+            rows = rows_where(rows, |row| left.cells[row] != right.cells[row]);
+        }
         if !kind.laws.is_empty() && self.laws != Laws::BROKEN {
-            self.laws.absorb(&kind.laws, each_row(rows).filter_map(|row| Operand::pair(left, right, row)), left.sort);
+            self.laws.absorb_rows(&kind.laws, rows, left, right);
         }
         if kind.has_line && rows != 0 {
             let line = self.line.get_or_insert_with(|| Box::new(ExactHull::new(2)));
@@ -78,6 +84,14 @@ impl Relation {
                 }
                 left.at(row).iter().zip(right.at(row)).for_each(|(&left, &right)| line.add(&[left, right]));
             }
+        }
+    }
+
+    /// That of a single value with itself, as when one column serves it at entry and at exit.
+    pub fn with_itself(summary: &Summary) -> Relation {
+        Relation {
+            order: Order { equal: summary.count, ties: summary.variety, ..Order::default() },
+            ..Relation::default()
         }
     }
 
@@ -115,9 +129,13 @@ impl Relation {
             _ if looks_alike => Order { equal: count, ties: left.variety, ..Order::default() },
             _ => Order::BROKEN,
         };
-        let mut laws = if kind.laws.is_empty() { Laws::default() } else { Laws::BROKEN };
+        let mut laws = if kind.laws.is_empty() || kind.follows_changes_only && looks_alike {
+            Laws::default()
+        } else {
+            Laws::BROKEN
+        };
         if let (Some(left), Some(right), true) =
-            (left.only_value(), right.only_value(), kind.has_order && !kind.laws.is_empty())
+            (left.only_value(), right.only_value(), kind.has_order && laws == Laws::BROKEN)
         {
             let operands = [&left.value, &right.value].map(|literal| match literal {
                 Literal::Text(text) => Operand::Text(text),
@@ -201,6 +219,29 @@ impl Laws {
             .enumerate()
             .filter(move |(bit, _)| self.calls > 0 && self.broken >> bit & 1 == 0)
             .map(|(_, law)| *law)
+    }
+
+    /// Once the evidence is all in, the commonest survivors need no look at each law in each row.
+    fn absorb_rows(&mut self, laws: &[Oriented], rows: Rows, left: Column<'_>, right: Column<'_>) {
+        let is_one_column = std::ptr::eq(left.cells, right.cells);
+        let are_numbers = left.sort.family() == Sort::Integer && !left.bulk.is_element && !right.bulk.is_element;
+        let is_real = left.sort.is_real();
+        let holds_throughout = |Oriented(law, is_swapped): Oriented| {
+            let [left, right] = if is_swapped { [right.cells, left.cells] } else { [left.cells, right.cells] };
+            match law {
+                _ if is_one_column => !are_numbers && (law.is_reflexive() || law == Law::EachAtMost && !is_real),
+                Law::Differs if are_numbers => {
+                    left.iter().zip(right).fold(true, |all, (left, right)| all & (left != right))
+                }
+                _ => are_numbers && left.iter().zip(right).all(|(&left, &right)| divides(left, right)),
+            }
+        };
+        let has_all_evidence = is_one_column && left.bulk.is_element || self.telling == u32::MAX;
+        if self.calls > 0 && has_all_evidence && self.surviving(laws).all(holds_throughout) {
+            self.calls += u64::from(rows.count_ones());
+        } else {
+            self.absorb(laws, each_row(rows).filter_map(|row| Operand::pair(left, right, row)), left.sort);
+        }
     }
 
     #[inline(always)]
