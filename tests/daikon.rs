@@ -178,6 +178,8 @@ fn a_cut_off_trace_is_read_to_its_last_whole_record() {
         let shown = lab.run("precedent show --from daikon cut.dtrace").expect(0).saying("cut off at line 60");
         assert_eq!(shown.stdout.lines().count(), 3);
     }
+    lab.write("cut.dtrace", &trace[..trace.rfind("rep-type").unwrap()]);
+    lab.run("precedent show --from daikon cut.dtrace").expect(0).saying("cut off at line 33");
     let (whole, packed) = (events_in(trace_of("linked")), gzipped(&trace_of("linked")));
     lab.write("t.dtrace.gz", &packed[..packed.len() / 2]);
     lab.run("precedent learn --from daikon t.dtrace.gz").expect(0).saying("t.dtrace.gz is cut off");

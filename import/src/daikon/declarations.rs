@@ -57,6 +57,7 @@ impl Declarations {
         }
         let point = match split_line(record).0.trim_ascii() {
             b"VarComparability" | b"ListImplementors" => return Ok(true),
+            _ if record.trim_ascii().is_empty() => return Ok(true),
             b"DECLARE" => format_1(record)?,
             _ => format_2(record)?,
         };
@@ -112,7 +113,8 @@ impl Variable {
 #[inline]
 pub fn is_sample(record: &[u8]) -> bool {
     let record = record.trim_ascii_start();
-    !(record.starts_with(b"ppt ")
+    !(record.is_empty()
+        || record.starts_with(b"ppt ")
         || record.starts_with(b"DECLARE\n")
         || record.starts_with(b"VarComparability\n")
         || record.starts_with(b"ListImplementors\n"))

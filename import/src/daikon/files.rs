@@ -87,6 +87,8 @@ impl Dtrace {
             match declarations.take(records.text()) {
                 Ok(true) => {}
                 Ok(false) => return Ok((declarations, true)),
+                // The survey of a trace tells whether it is cut off.
+                Err(_) if records.is_unclosed() && has_extension(&self.path, "dtrace") => break,
                 Err(fault) => return Err(records.locate(fault)),
             }
         }

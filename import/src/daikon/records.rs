@@ -140,7 +140,7 @@ impl Records {
     fn drop_carriage_returns(&mut self, from: usize) {
         let Some(first) = memchr(b'\r', &self.buffer[from..self.unread.end]) else { return };
         let mut end = from + first;
-        for index in end..self.unread.end {
+        for index in from + first..self.unread.end {
             self.buffer[end] = self.buffer[index];
             end += usize::from(self.buffer[index] != b'\r');
         }

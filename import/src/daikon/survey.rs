@@ -66,10 +66,11 @@ impl Survey {
     /// `elsewhere` holds the declarations of other files, the likeliest first.
     pub fn of(mut records: Records, elsewhere: &[&Declarations]) -> Result<Survey, Fault> {
         let (mut survey, mut pairing, mut routines) = (Survey::default(), Pairing::default(), FxHashMap::default());
+        let mut has_whole_record = false;
         while records.advance()? {
             match survey.take(&records, elsewhere, &mut routines, &mut pairing) {
-                Ok(()) => {}
-                Err(_) if records.is_unclosed() && survey.samples > 0 => survey.cut_off_at = Some(records.line_at(0)),
+                Ok(()) => has_whole_record = true,
+                Err(_) if records.is_unclosed() && has_whole_record => survey.cut_off_at = Some(records.line_at(0)),
                 Err(fault) => return Err(records.locate(fault)),
             }
         }
@@ -95,7 +96,7 @@ impl Survey {
         pairing: &mut Pairing,
     ) -> Result<(), Fault> {
         let record = records.text();
-        if record.trim_ascii_start().is_empty() || self.declarations.take(record)? {
+        if self.declarations.take(record)? {
             return Ok(());
         }
         let head = Head::of(record);
