@@ -4,8 +4,19 @@ use std::env::{self, var};
 use std::path::PathBuf;
 use std::process::{Command, exit};
 
-const AGENT_SOURCES: &[&str] =
-    &["agent", "analysis", "bytecode", "java-shim", "options", "os", "store", "trace", "Cargo.toml", "Cargo.lock"];
+const AGENT_SOURCES: &[&str] = &[
+    "agent",
+    "analysis",
+    "bytecode",
+    "java-shim",
+    "options",
+    "os",
+    "secrets",
+    "store",
+    "trace",
+    "Cargo.toml",
+    "Cargo.lock",
+];
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
     AGENT_SOURCES.iter().for_each(|source| println!("cargo::rerun-if-changed=../{source}"));

@@ -13,8 +13,8 @@ use crate::classes::Classes;
 use crate::jvm::Tool;
 use crate::launch::Launch;
 use crate::output::Output;
-use crate::secrets::Secrets;
 use crate::shapes::Shapes;
+use precedent_secrets::Secrets;
 
 pub struct Agent {
     pub tool: Tool,

@@ -6,7 +6,7 @@ use std::time::{SystemTime, UNIX_EPOCH};
 use precedent_options::Options;
 use precedent_trace::Run;
 
-use crate::secrets::Secrets;
+use precedent_secrets::Secrets;
 
 /// Build tools' own JVMs. They use many of the libraries that users watch, and only start the JVMs that matter.
 const BUILD_TOOLS: &[&str] = &[

@@ -9,6 +9,5 @@ mod evaluation;
 mod jvm;
 mod launch;
 mod output;
-mod secrets;
 mod shapes;
 mod shim;

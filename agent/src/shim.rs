@@ -11,7 +11,7 @@ use precedent_trace::chunk::{SLOT_BYTES, SLOTS};
 
 use crate::entry_points::guarded;
 use crate::jvm::{Called, Class, Jvm, Offsets};
-use crate::secrets::Verdict;
+use precedent_secrets::Verdict;
 
 const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shim_classes.rs"));
 const NATIVE: &str = "java/precedent/Native";

@@ -11,7 +11,6 @@ use precedent_trace::file::{BUFFER_EXTENSION, Block, EXTENSION, ReadError, Reade
 use precedent_trace::{Decoder, Definitions, Observer, Run, Verdict};
 
 use crate::daikon::{Dtrace, is_named_for_daikon};
-use crate::secrets;
 
 /// The trace of one JVM.
 pub struct Trace {
@@ -85,7 +84,7 @@ impl Trace {
 
     /// Whether the replay showed the text to be a secret, perhaps only after an innocent use of it.
     pub fn is_secret(&self, text: &str) -> bool {
-        self.dtrace.as_ref().is_some_and(|dtrace| dtrace.secrets.verdict(text) == secrets::Verdict::Secret)
+        self.dtrace.as_ref().is_some_and(|dtrace| dtrace.secrets.verdict(text) == precedent_secrets::Verdict::Secret)
     }
 
     fn open(path: &Path) -> Result<Trace, ReadError> {

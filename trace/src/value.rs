@@ -113,6 +113,12 @@ impl<'a> Value<'a> {
         }
     }
 
+    /// For a value known to be a primitive: an integer's value, or a floating-point number's raw bits.
+    #[inline(always)]
+    pub fn bits(self) -> u64 {
+        self.node().bits
+    }
+
     /// True of a receiver or argument that was recorded alike at entry and at exit: one stored value serves as both. It
     /// says nothing about the parts that were not captured.
     #[inline]

@@ -26,7 +26,7 @@ use self::policy::{ClassPolicy, FirstIds};
 use self::role::{Role, is_jdk_name};
 use crate::launch::Launch;
 use crate::output::Output;
-use crate::secrets::Names;
+use precedent_secrets::Names;
 
 pub struct Classes {
     pub plans: Plans,

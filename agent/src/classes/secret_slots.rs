@@ -3,7 +3,7 @@
 use precedent_trace::{Method, Primitive};
 
 use super::plans::SECRET_PRIMITIVES;
-use crate::secrets::Names;
+use precedent_secrets::Names;
 
 const TEXTS: &[&str] = &["Ljava/lang/String;", "Ljava/lang/CharSequence;", "Ljava/util/Optional;", "[C", "[B"];
 

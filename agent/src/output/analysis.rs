@@ -17,7 +17,7 @@ use super::findings_file::FindingsFile;
 use super::memory_cap::ensure_under_cap;
 use super::trace_file::TraceFile;
 use crate::buffer::Buffer;
-use crate::secrets::Secrets;
+use precedent_secrets::Secrets;
 
 /// How often a live check looks at chunks that are not full.
 const TICK: Duration = Duration::from_millis(200);
@@ -56,7 +56,7 @@ impl Task {
                 let activity = learner.components_called(decoder.definitions());
                 let mut learned = learner.finish(decoder.definitions(), verdict);
                 mask(&mut learned.scenarios);
-                learned.forget_texts(|text| secrets.verdict(text) == crate::secrets::Verdict::Secret);
+                learned.forget_texts(|text| secrets.verdict(text) == precedent_secrets::Verdict::Secret);
                 let model = String::from_utf8(learned.to_text())?;
                 if let Some(path) = path.filter(|_| !learned.methods.is_empty()) {
                     model_file::add(&path, learned, false)?;

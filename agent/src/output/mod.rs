@@ -24,7 +24,7 @@ use self::trace_file::TraceFile;
 use crate::buffer::{Buffer, Sealed};
 use crate::entry_points::without_panic;
 use crate::launch::Launch;
-use crate::secrets::{Secrets, wipe};
+use precedent_secrets::{Secrets, wipe};
 
 /// How long the JVM's exit may be held up. The buffer bounds the work that is left, so only a fault comes near it.
 const DEADLINE: Duration = Duration::from_secs(60);

@@ -15,7 +15,7 @@ use self::recipe::{Access, Kind, Recipe, flag};
 use crate::agent::Agent;
 use crate::classes::generated_name;
 use crate::jvm::{Callable, Class, Jvm, Method, Offsets};
-use crate::secrets::Names;
+use precedent_secrets::Names;
 
 const SECRET_TYPES: &[&str] = &[
     "java.net.PasswordAuthentication",

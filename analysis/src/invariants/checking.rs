@@ -10,7 +10,9 @@ use super::case::{BatchKey, Case, tells_sites_apart};
 use super::claim::{Fact, Predicate};
 use super::class_invariants::ClassInvariants;
 use super::column::{Column, Rows, each_row};
+use super::implication::Knowledge;
 use super::inference::infer;
+use super::law::Law;
 use super::outcomes::Outcomes;
 use super::subscripts::Columns;
 use super::table::Table;
@@ -74,6 +76,13 @@ impl<'model> ValueChecker<'model> {
         let inherited: Vec<Fact> = inherited.into_iter().filter(is_new).collect();
         facts.extend(inherited);
         facts.retain(|fact| fact.is_enforced);
+        // A product is checked anyway, and division is slow.
+        let mut products = Knowledge::default();
+        facts
+            .iter()
+            .filter(|fact| fact.condition.is_none() && matches!(fact.claim.predicate, Predicate::Equals(_)))
+            .for_each(|fact| products.add(&fact.claim));
+        facts.retain(|fact| fact.claim.predicate != Predicate::Obeys(Law::Divides) || !products.implies(&fact.claim));
         facts
             .sort_by_key(|fact| (fact.claim.is_about_exit(), fact.condition.is_some(), fact.claim.variables.len() > 1));
         *entry_at(&mut self.methods, call.method.index()) = Some(Box::new(MethodChecker {

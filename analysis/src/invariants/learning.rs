@@ -159,6 +159,9 @@ impl BatchLearner {
         let mut wanted: FxHashMap<PairKey, Pair> = FxHashMap::default();
         for (left, right) in candidates::pairs(&layout.iter().map(|(variable, _)| variable).collect::<Vec<_>>()) {
             let key = pair_key(&layout[left], &layout[right]);
+            if is_with_itself(key, &layout[left].0) {
+                continue;
+            }
             let new =
                 || Pair { key, kind: PairKind::of(&layout[left].0, &layout[right].0), relation: Relation::default() };
             wanted.entry(key).or_insert_with(|| known.remove(&key).unwrap_or_else(new));
@@ -199,8 +202,11 @@ impl BatchLearner {
         let relations: FxHashMap<PairKey, Relation> =
             self.pairs.into_iter().map(|pair| (pair.key, pair.relation)).collect();
         let placed = |variable: &Variable| &self.layout[self.layout.partition_point(|(known, _)| known < variable)];
-        let relation_of =
-            |left: &Variable, right: &Variable, _: &PairKind| relations[&pair_key(placed(left), placed(right))].clone();
+        let relation_of = |left: &Variable, right: &Variable, _: &PairKind| match pair_key(placed(left), placed(right))
+        {
+            key if is_with_itself(key, left) => Relation::with_itself(&summaries[&key.0]),
+            key => relations[&key].clone(),
+        };
         Witnesses::new(
             self.calls,
             summarised.collect(),
@@ -212,6 +218,11 @@ impl BatchLearner {
 
 fn pair_key((entry, left): &(Variable, usize), (exit, right): &(Variable, usize)) -> PairKey {
     (*left, *right, exit.is_exit_of(entry))
+}
+
+/// Such a pair needs no witnesses of its own.
+fn is_with_itself((left, right, is_twin): PairKey, variable: &Variable) -> bool {
+    is_twin && left == right && !variable.is_element()
 }
 
 fn follows_the_clock(variable: &Variable, method: &Method) -> bool {

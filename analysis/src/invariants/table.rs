@@ -1,7 +1,7 @@
 //! Flattens a batch of one method's calls into columns. Once every path has been met, a call allocates nothing.
 
 use precedent_trace::{
-    Call, Collection, CollectionKind, Data, Definitions, Ending, Layout, Outcome, ShapeId, Text, Value,
+    Call, Collection, CollectionKind, Data, Definitions, Ending, Layout, Outcome, Primitive, ShapeId, Text, Value,
 };
 use rustc_hash::FxHashMap;
 
@@ -28,7 +28,7 @@ pub(super) struct Table {
     place_by_step: FxHashMap<(u32, String), u32>,
     /// Where in `members` the places of a shape's inspectors start.
     members_by_shape: FxHashMap<(u32, ShapeId), usize>,
-    members: Vec<u32>,
+    members: Vec<Member>,
 }
 
 /// The end of a path.
@@ -42,6 +42,15 @@ struct Place {
     /// For a collection, the rows in which its order is an accident.
     unordered: Rows,
     variable: Variable,
+}
+
+/// One inspector of one shape, at one place.
+#[derive(Clone, Copy)]
+struct Member {
+    place: u32,
+    /// The column of a primitive that is always there, which needs no look at what kind of value it is.
+    column: u32,
+    sort: Sort,
 }
 
 const FIRST_CAPACITY: usize = 4;
@@ -194,7 +203,7 @@ impl Table {
         self.cell(place, sort, cell);
     }
 
-    #[inline]
+    #[inline(always)]
     fn text(&mut self, place: u32, text: Text<'_>, layout: Option<&Layout>) {
         match layout {
             Some(Layout::Enum) => {}
@@ -218,13 +227,30 @@ impl Table {
                     _ if self.places[place as usize].variable.depth >= MAX_DEPTH => return,
                     _ => self.members_of(place, shape, definitions),
                 };
-                for (index, member) in object.inspected().enumerate() {
-                    self.value(self.members[first + index], member, definitions);
+                let (row, capacity) = (self.rows, self.capacity);
+                for (index, value) in (first..).zip(object.inspected()) {
+                    let Member { place, column, sort } = self.members[index];
+                    let Some(present) = self.present.get_mut(column as usize) else {
+                        self.member(place, value, definitions);
+                        continue;
+                    };
+                    *present |= 1 << (row % Rows::BITS as usize);
+                    self.cells[column as usize * capacity + row] = match sort {
+                        Sort::Real => real_cell(f64::from_bits(value.bits())),
+                        Sort::Float => real_cell(f32::from_bits(value.bits() as u32).into()),
+                        _ => value.bits() as i64,
+                    };
                 }
             }
             (Data::Collection(collection), _) => self.collection(place, collection, definitions),
             _ => {}
         }
+    }
+
+    /// Apart from [`Table::contents`], to keep its loop small.
+    #[inline(never)]
+    fn member(&mut self, place: u32, value: Value<'_>, definitions: &Definitions) {
+        self.value(place, value, definitions);
     }
 
     /// A map's keys are data, and never become part of a path.
@@ -256,11 +282,7 @@ impl Table {
     /// Returns the column.
     #[inline(always)]
     fn cell(&mut self, place: u32, sort: Sort, mut value: i64) -> usize {
-        let Place { columns, is_element, .. } = &self.places[place as usize];
-        let (mut column, is_element) = (columns[sort as usize] as usize, *is_element);
-        if column >= self.present.len() {
-            column = self.add_column(place, sort);
-        }
+        let (is_element, column) = (self.places[place as usize].is_element, self.column_of(place, sort));
         let (cell, present) = (&mut self.cells[column * self.capacity + self.rows], &mut self.present[column]);
         if is_element {
             let elements = &mut self.bulks[column].elements;
@@ -271,6 +293,12 @@ impl Table {
         *cell = value;
         *present |= 1 << self.rows;
         column
+    }
+
+    #[inline(always)]
+    fn column_of(&mut self, place: u32, sort: Sort) -> usize {
+        let column = self.places[place as usize].columns[sort as usize] as usize;
+        if column < self.present.len() { column } else { self.add_column(place, sort) }
     }
 
     #[cold]
@@ -293,7 +321,18 @@ impl Table {
             for inspector in inspectors {
                 // These would be taken for steps of a path.
                 let member = self.step(place, format!(".{}", inspector.name.replace(['.', '[', ']'], "_")));
-                self.members.push(member);
+                let sort = match inspector
+                    .primitive
+                    .filter(|_| inspector.is_bare && !self.places[member as usize].is_element)
+                {
+                    Some(Primitive::Double) => Some(Sort::Real),
+                    Some(Primitive::Float) => Some(Sort::Float),
+                    Some(Primitive::Byte | Primitive::Short | Primitive::Int | Primitive::Long) => Some(Sort::Integer),
+                    Some(Primitive::Boolean) => Some(Sort::Boolean),
+                    Some(Primitive::Char) | None => None,
+                };
+                let column = sort.map_or(NONE, |sort| self.column_of(member, sort) as u32);
+                self.members.push(Member { place: member, column, sort: sort.unwrap_or(Sort::Class) });
             }
         }
         self.places[place as usize].last_shape = Some((shape, first));

@@ -5,7 +5,7 @@ use precedent_trace::{Definitions, Layout, Owner, Shape, ShapeId};
 use super::arithmetic::{is_near_zero, tolerance};
 use super::claim::Predicate;
 use super::column::{Column, LIBRARY_CLASS, NULL, Rows, class_name, highest_cell, rows_where};
-use super::law::Operand;
+use super::law::{Law, Operand, divides};
 use super::property::{Property, characters_of};
 use super::summary::echoes;
 use super::variable::Sort;
@@ -45,6 +45,11 @@ impl Judge<'_> {
                 rows_where(shared, |row| {
                     !(holds(left.cells[row], right.cells[row]) || is_instant(left, row) && is_instant(right, row))
                 })
+            }
+            Predicate::Obeys(Law::Divides)
+                if left.cells.iter().zip(right.cells).all(|(&left, &right)| divides(left, right)) =>
+            {
+                0
             }
             Predicate::Obeys(law) => rows_where(Operand::shared_rows(left, right), |row| {
                 Operand::pair(left, right, row).is_some_and(|operands| !law.holds(operands, left.sort))

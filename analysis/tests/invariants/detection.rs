@@ -9,10 +9,6 @@ fn item(quantity: i64, unit: i64, total: i64) -> Java {
     bean([("getQuantity()", Int(quantity)), ("getTotalCost()", Int(total)), ("getUnitCost()", Int(unit))])
 }
 
-fn list(elements: impl IntoIterator<Item = Java>) -> Java {
-    List("java.util.ArrayList", elements.into_iter().collect())
-}
-
 #[test]
 fn a_null_result_after_one_run() {
     let model = learn(&times(320, |i| call([text(i % 4)], text(i))));

@@ -3,7 +3,7 @@
 use precedent_analysis::{Checker, Finding, Learner, Model, Runs};
 use precedent_trace::*;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Java {
     NotCaptured,
     Null,
@@ -32,6 +32,10 @@ pub fn text(text: impl ToString) -> Java {
 
 pub fn bean<const N: usize>(members: [(&str, Java); N]) -> Java {
     Java::Object("shop.Item", Owner::Own, members.map(|(name, value)| (name.to_owned(), value)).into())
+}
+
+pub fn list(elements: impl IntoIterator<Item = Java>) -> Java {
+    Java::List("java.util.ArrayList", elements.into_iter().collect())
 }
 
 pub fn call<const N: usize>(arguments: [Java; N], result: Java) -> Invocation {
@@ -109,8 +113,13 @@ fn play(calls: &[Invocation], observer: &mut impl Observer) -> Definitions {
         ..Method::default()
     }));
     for invocation in calls {
-        let [entry, exit] = [&invocation.entry, &invocation.exit]
-            .map(|slots| [0, 1].map(|slot| jvm.push(slots.get(slot).unwrap_or(&Java::NotCaptured))));
+        let slot = |slots: &[Java], slot: usize| slots.get(slot).cloned().unwrap_or(Java::NotCaptured);
+        let entry = [0, 1].map(|index| jvm.push(&slot(&invocation.entry, index)));
+        // As the decoder does, it stores a value that did not change once.
+        let exit = [0, 1].map(|index| match slot(&invocation.exit, index) {
+            value if value == slot(&invocation.entry, index) => entry[index],
+            value => jvm.push(&value),
+        });
         let outcome = match &invocation.outcome {
             Ok(result) => {
                 let result = jvm.push(result);

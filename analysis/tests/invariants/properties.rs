@@ -30,7 +30,7 @@ fn value() -> impl Strategy<Value = Java> {
 }
 
 /// Variations on a few calls, so that many facts hold.
-fn workload() -> impl Strategy<Value = Vec<Invocation>> {
+fn varied_workload() -> impl Strategy<Value = Vec<Invocation>> {
     let templates = vec((value(), value(), proptest::option::of(value()), proptest::option::of(value())), 1..6);
     (templates, vec((0..5usize, 0..40i64, 0..3i64), 1..200)).prop_map(|(templates, picks)| {
         let vary = |(pick, shift, growth): (usize, i64, i64)| {
@@ -43,6 +43,42 @@ fn workload() -> impl Strategy<Value = Vec<Invocation>> {
         };
         picks.into_iter().map(vary).collect()
     })
+}
+
+/// Calls that obey many laws, with now and then one that does not.
+fn lawful_workload() -> impl Strategy<Value = Vec<Invocation>> {
+    let numbers = (0..50i64, 0..6i64, vec(0..9i64, 0..5), 0..400u32);
+    vec(numbers, 1..150).prop_map(|picks| {
+        let lawful = |(price, units, mut codes, luck): (i64, i64, Vec<i64>, u32)| {
+            let order = |units: i64, codes: &[i64]| {
+                let (codes, total) = (list(codes.iter().copied().map(Int)), price * units + i64::from(luck == 0));
+                bean([
+                    ("codes", codes),
+                    ("kilos", Double(units as f64 * 0.25 + 1.5)),
+                    ("price", Int(price)),
+                    ("total", Int(total)),
+                    ("units", Int(units)),
+                ])
+            };
+            let entry = vec![order(units, &codes), text(format!("id-{price}"))];
+            codes.sort_unstable();
+            let exit = vec![order(units + i64::from(luck % 3 == 0), &codes), entry[1].clone()];
+            Invocation {
+                entry,
+                exit,
+                outcome: if luck % 7 == 1 {
+                    Err("shop.Closed")
+                } else {
+                    Ok(Int(codes.first().map_or(-1, |_| 3 * price + units)))
+                },
+            }
+        };
+        picks.into_iter().map(lawful).collect()
+    })
+}
+
+fn workload() -> impl Strategy<Value = Vec<Invocation>> {
+    prop_oneof![varied_workload(), lawful_workload()]
 }
 
 fn two_orders() -> impl Strategy<Value = (Vec<Invocation>, Vec<Invocation>)> {
@@ -60,10 +96,17 @@ fn shifted(value: &Java, shift: i64) -> Java {
     }
 }
 
-/// The first line in which their texts differ.
+/// The first fact or line in which they differ. Which points stand for the equations of real numbers may depend on the
+/// order of the calls, unless the coefficients are short.
 fn difference(left: &Model, right: &Model) -> Option<(String, String)> {
-    let [left, right] = [left, right].map(|model| String::from_utf8(model.to_text()).unwrap());
-    left.lines().zip(right.lines()).find(|(left, right)| left != right).map(|(left, right)| (left.into(), right.into()))
+    let [left, right] =
+        [left, right].map(|model| facts(model).join("\n") + &String::from_utf8(model.to_text()).unwrap());
+    let is_same =
+        |left: &str, right: &str| left == right || left.starts_with("  points") && right.starts_with("  points");
+    left.lines()
+        .zip(right.lines())
+        .find(|(left, right)| !is_same(left, right))
+        .map(|(left, right)| (left.into(), right.into()))
 }
 
 fn merged(mut left: Model, right: Model, runs: Runs) -> Model {
@@ -73,7 +116,7 @@ fn merged(mut left: Model, right: Model, runs: Runs) -> Model {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 64,
+        cases: 400, max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()

@@ -13,7 +13,7 @@ use super::records::Records;
 use super::survey::Survey;
 use super::{Fault, replay};
 use crate::Replayed;
-use crate::secrets::Secrets;
+use precedent_secrets::Secrets;
 
 pub struct Dtrace {
     pub path: PathBuf,

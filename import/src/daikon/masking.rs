@@ -4,7 +4,7 @@ use precedent_trace::Method;
 
 use super::routine::descriptor;
 use super::tree::Node;
-use crate::secrets::{Names, Secrets, Verdict};
+use precedent_secrets::{Names, Secrets, Verdict};
 
 /// No secret is known by its form in a shorter text that lacks the signs of an assignment or a URL.
 const SHORTEST_BARE_FORM: usize = 20;

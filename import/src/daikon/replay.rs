@@ -17,7 +17,7 @@ use super::sample::{Head, find_values};
 use super::survey::{SampledPoint, Survey};
 use super::tree::Node;
 use super::values::{Sample, Values};
-use crate::secrets::{Names, Secrets};
+use precedent_secrets::{Names, Secrets};
 
 /// After so much text the store of values starts afresh. A call that is open by then has its entry read again.
 const BYTES_PER_STORE: usize = 64 << 10;

@@ -7,7 +7,7 @@ use precedent_trace::{Method, MethodKind, Parameter};
 use super::declarations::{Point, PointKind};
 use super::masking;
 use super::tree::{self, Node};
-use crate::secrets::Names;
+use precedent_secrets::Names;
 
 /// The last slot of a routine that sees statics or globals.
 const GLOBALS: &str = "globals";

@@ -83,15 +83,27 @@ impl Operation {
     }
 
     pub fn failing(self, columns: [Column<'_>; 3], slack: f64) -> Rows {
+        if self.is_product_throughout(columns) {
+            return 0;
+        }
         let rows = columns.iter().fold(Rows::MAX, |rows, column| rows & column.present);
         rows_where(rows, |row| {
             !self.holds(columns.map(|column| column.sort), columns.map(|column| column.cells[row]), slack)
         })
     }
 
+    /// The commonest survivor, in a loop of its own.
+    fn is_product_throughout(self, [result, left, right]: [Column<'_>; 3]) -> bool {
+        let mut rows = result.cells.iter().zip(left.cells).zip(right.cells);
+        self == Operation::Times
+            && !result.sort.is_real()
+            && rows.all(|((&result, left), &right)| left.checked_mul(right) == Some(result))
+    }
+
     /// Most candidates fail at once.
     pub(super) fn always_holds(self, columns: [Column<'_>; 3]) -> bool {
-        each_row(columns[0].present)
-            .all(|row| self.holds(columns.map(|column| column.sort), columns.map(|column| column.cells[row]), 1.0))
+        self.is_product_throughout(columns)
+            || each_row(columns[0].present)
+                .all(|row| self.holds(columns.map(|column| column.sort), columns.map(|column| column.cells[row]), 1.0))
     }
 }

@@ -129,7 +129,11 @@ impl Arithmetic {
         let mut whole = ExactHull::new(whole_list.len());
         let mut real = ApproximateHull::new(tolerances(witnesses, &real_list));
         // A few points with rounding errors fit a known law far more surely than that law fits their extrapolation.
-        parts.sort_by_key(|part| std::cmp::Reverse(part.real.1.len()));
+        parts.sort_by(|left, right| {
+            (right.real.1.len(), &right.real.1)
+                .partial_cmp(&(left.real.1.len(), &left.real.1))
+                .unwrap_or(std::cmp::Ordering::Equal)
+        });
         for part in &parts {
             projected(witnesses, &whole_list, &part.whole).for_each(|point| whole.add(&point));
             projected(witnesses, &real_list, &part.real).for_each(|point| real.add(&point));

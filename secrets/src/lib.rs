@@ -1,4 +1,6 @@
-//! Decides which texts are masked. The shim asks before it writes one anywhere.
+//! Decides which texts are masked. The shim asks before it writes one anywhere, and importers ask as they read.
+
+#![forbid(unsafe_code)]
 
 mod forms;
 mod names;
