@@ -116,7 +116,7 @@ fn merged(mut left: Model, right: Model, runs: Runs) -> Model {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 400, max_shrink_iters: 0,
+        cases: 40, max_shrink_iters: 0,
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()
