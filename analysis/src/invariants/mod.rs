@@ -88,8 +88,11 @@ impl ValueModel {
                         || summary.properties.prefix.as_deref().is_some_and(is_secret))
             };
             if witnesses.variables.iter().any(has_secret) {
-                *witnesses = witnesses
-                    .with_summaries(|entry| has_secret(entry).then(|| entry.1.distrust_values()).unwrap_or_default());
+                *witnesses = witnesses.with_summaries(|entry| {
+                    if has_secret(entry) {
+                        entry.1.distrust_values();
+                    }
+                });
             }
         }
     }
