@@ -5,6 +5,7 @@ mod bad_input;
 mod bare_agent;
 mod borders;
 mod commands;
+mod contracts;
 mod daikon;
 mod demo;
 mod flattening;

@@ -1,6 +1,7 @@
 //! Benchmarks and long studies. `bench/run` builds and starts this, and `docs/benchmarks.md` has the figures.
 
 mod completeness;
+mod contracts;
 mod engine;
 mod gson;
 mod hosts;
@@ -17,6 +18,7 @@ use anyhow::{Result, bail};
 const USAGE: &str = "bench/run STUDY, which is one of:
   completeness [NAME...]
                   the share of real data classes whose state is all recorded
+  contracts       false alarms and caught corruptions in six small programs
   engine [DAIKON_JAR]
                   records that learn and check get through in a CPU second, beside Daikon
   gson            false alarms and the cost of learning, with every class of Gson watched
@@ -30,6 +32,7 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["completeness", ref names @ ..] => completeness::run(names),
+        ["contracts"] => contracts::run(),
         ["engine"] => engine::run(None),
         ["engine", daikon] => engine::run(Some(Path::new(daikon))),
         ["gson"] => gson::run(),

@@ -3,7 +3,7 @@
 use std::collections::BTreeMap;
 
 use super::case::Case;
-use super::claim::{Claim, Condition, Fact, Predicate};
+use super::claim::{Claim, Comparison, Condition, Fact, Predicate};
 use super::class_invariants::ClassInvariants;
 use super::implication::Knowledge;
 use super::inference::{Background, infer};
@@ -39,11 +39,15 @@ pub(super) fn facts(model: &ValueModel, declaration: &Declaration<'_>, class: &C
         let mut known = Background::of(class_facts.iter().chain(general), is_exception);
         let mut shown: Vec<&Fact> = Vec::new();
         for &fact in group {
-            if fact.claim.is_frame()
-                || !known.implies(&fact.claim) && !goes_without_saying(&fact.claim, declaration, &witnesses)
-            {
-                shown.push(fact);
-            }
+            let is_news = if fact.claim.is_frame() {
+                !is_size_of_permutation(&fact.claim, group, &witnesses)
+            } else {
+                !known.implies(&fact.claim)
+                    && !goes_without_saying(&fact.claim, declaration, &witnesses)
+                    && !is_about_one_object(&fact.claim, group, &witnesses)
+                    && !restates_condition(fact, &known)
+            };
+            shown.extend(is_news.then_some(fact));
             known.add(&fact.claim);
         }
         // Beside an equation of two values, how they compare is a matter of arithmetic.
@@ -126,6 +130,42 @@ fn goes_without_saying(claim: &Claim, declaration: &Declaration<'_>, witnesses: 
         },
         _ => false,
     }
+}
+
+/// Elements that were only rearranged are as many as before.
+fn is_size_of_permutation(frame: &Claim, group: &[&Fact], witnesses: &Witnesses) -> bool {
+    let is_rearranged = |Claim { predicate, variables }: &Claim| {
+        *predicate == Predicate::Obeys(Law::Permutes)
+            && variables.iter().map(Variable::extent).eq(frame.variables.iter().cloned())
+    };
+    group.iter().any(|fact| is_rearranged(&fact.claim)) && unchanged_whole(witnesses, &frame.variables[0]).is_none()
+}
+
+/// Whether it equates one member of two references to the same object, as they are at exit.
+fn is_about_one_object(claim: &Claim, group: &[&Fact], witnesses: &Witnesses) -> bool {
+    let is_current = |variable: &Variable| {
+        variable.at_exit || witnesses.position(&variable.at(true)).is_some_and(|exit| witnesses.is_unchanged(exit))
+    };
+    let is_equality = |claim: &Claim| claim.predicate == Predicate::Compares(Comparison::EQUAL);
+    let holds_both = |objects: &Claim| {
+        let member = |side: usize, holder: usize| {
+            let (own, holder) = (&claim.variables[side], &objects.variables[holder]);
+            let steps = own.path.strip_prefix(&*holder.path).filter(|steps| steps.starts_with('.'));
+            steps.filter(|_| own.root == holder.root && own.at_exit == holder.at_exit && own.subscript.is_none())
+        };
+        objects.variables[0].sort == Sort::Identity
+            && [0, 1].into_iter().any(|first| member(0, first).is_some() && member(0, first) == member(1, 1 - first))
+    };
+    is_equality(claim)
+        && claim.variables.iter().all(is_current)
+        && group.iter().any(|fact| is_equality(&fact.claim) && holds_both(&fact.claim))
+}
+
+/// A result that is at least -1, and is not -1, is at least 0.
+fn restates_condition(Fact { condition, claim, .. }: &Fact, known: &Background) -> bool {
+    matches!(condition, Some(Condition::NotResult(_)))
+        && *claim == Claim::new(Predicate::AtLeast(0), [&Variable::new(Root::Returned, "", Sort::Integer, true)])
+        && known.implies(&Claim::new(Predicate::AtLeast(-1), &claim.variables))
 }
 
 /// The largest object around a value in which nothing changed.

@@ -109,6 +109,15 @@ impl Knowledge {
             Predicate::Has(Property::PowerOfTwo) => vec![(None, side(0), -1)],
             Predicate::Equals(Operation::Min) => vec![(side(0), side(1), 0), (side(0), side(2), 0)],
             Predicate::Equals(Operation::Max) => vec![(side(1), side(0), 0), (side(2), side(0), 0)],
+            // With `y == a * x + b`, each bound on `x` gives one on `y`.
+            Predicate::Linear(terms) if terms.len() == 3 && terms[0] == 1 && !claim.variables[0].is_element() => {
+                let (slope, offset) = (-i128::from(terms[1]), -i128::from(terms[2]));
+                let mut reach = [self.greatest_difference(side(1), None), self.greatest_difference(None, side(1))];
+                reach.rotate_left(usize::from(slope < 0));
+                let [most, least] = reach.map(|reach| reach?.checked_mul(slope.abs()));
+                let most = most.map(|most| (side(0), None, most.saturating_add(offset)));
+                most.into_iter().chain(least.map(|least| (None, side(0), least.saturating_sub(offset)))).collect()
+            }
             // With `z == x + y`, a bound on either term bounds how far the sum is from the other.
             Predicate::Linear(terms)
                 if terms.len() == 4

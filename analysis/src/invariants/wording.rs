@@ -93,6 +93,10 @@ impl Wording<'_> {
             }
             Predicate::BeginsWith(start) => return format!("{name}.startsWith({})", quoted(start)),
             Predicate::Compares(_) if sort == Sort::Contents => return format!("{name}.equals({})", names[1]),
+            // Without the guard, it would read as if null came back for null.
+            Predicate::Compares(comparison) if self.has_nulls(&variables[1]) && !self.has_nulls(&variables[0]) => {
+                return format!("{1} != null ==> {name} {0} {1}", comparison.operator(), names[1]);
+            }
             Predicate::Compares(comparison) => format!("{} {}", comparison.operator(), names[1]),
             Predicate::Obeys(law) => return obeying(*law, name, &names[1], variables[0].is_element()),
             Predicate::Linear(terms) => {
@@ -108,6 +112,11 @@ impl Wording<'_> {
             },
         };
         format!("{name} {claim}")
+    }
+
+    fn has_nulls(&self, variable: &Variable) -> bool {
+        let class = self.witnesses.summary(&variable.with_sort(Sort::Class));
+        variable.sort != Sort::Identity && class.is_some_and(|class| class.nulls > 0)
     }
 
     fn name(&self, fact: &Fact, variable: &Variable) -> String {
