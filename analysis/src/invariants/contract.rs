@@ -40,7 +40,7 @@ pub(super) fn facts(model: &ValueModel, declaration: &Declaration<'_>, class: &C
         let mut shown: Vec<&Fact> = Vec::new();
         for &fact in group {
             let is_news = if fact.claim.is_frame() {
-                !is_size_of_permutation(&fact.claim, group, &witnesses)
+                !is_size_of_permutation(&fact.claim, group, &witnesses) && !is_class_of_unchanged(&fact.claim, group)
             } else {
                 !known.implies(&fact.claim)
                     && !goes_without_saying(&fact.claim, declaration, &witnesses)
@@ -130,6 +130,14 @@ fn goes_without_saying(claim: &Claim, declaration: &Declaration<'_>, witnesses: 
         },
         _ => false,
     }
+}
+
+/// What is said of a value that stayed covers its class too.
+fn is_class_of_unchanged(frame: &Claim, group: &[&Fact]) -> bool {
+    let class = &frame.variables[0];
+    let is_other_aspect = |other: &Variable| other.sort != Sort::Class && other.has_place_of(class);
+    class.sort == Sort::Class
+        && group.iter().any(|fact| fact.claim.is_frame() && is_other_aspect(&fact.claim.variables[0]))
 }
 
 /// Elements that were only rearranged are as many as before.

@@ -92,6 +92,7 @@ impl Wording<'_> {
                 return format!("{name}.matches(\"[{kinds}]*\")");
             }
             Predicate::BeginsWith(start) => return format!("{name}.startsWith({})", quoted(start)),
+            Predicate::Compares(_) if sort == Sort::Class => return format!("sameClass({name}, {})", names[1]),
             Predicate::Compares(_) if sort == Sort::Contents => return format!("{name}.equals({})", names[1]),
             // Without the guard, it would read as if null came back for null.
             Predicate::Compares(comparison) if self.has_nulls(&variables[1]) && !self.has_nulls(&variables[0]) => {

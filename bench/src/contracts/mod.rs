@@ -95,7 +95,11 @@ fn corruptions(lab: &Lab) -> Result<Vec<(String, String, Score)>> {
     lab.precedent(&["learn", "--fresh", "--from", "daikon", &files[0]], &[])?.succeeded()?;
     lab.precedent(&["learn", &files[1]], &[])?.succeeded()?;
     let findings = |file: &str| -> Result<Vec<Value>> {
-        lab.check(&[file], &[])?.1["findings"].as_array().cloned().context("the report has no findings")
+        let report = lab.check(&[file], &[])?.1;
+        let findings = report["findings"].as_array().context("the report has no findings")?;
+        // A report lists a method's later departures under its first.
+        let others = findings.iter().filter_map(|finding| finding["consequences"].as_array()).flatten();
+        Ok(findings.iter().chain(others).cloned().collect())
     };
     let (false_alarms, text) = (findings(&files[2])?, fs::read_to_string(lab.path(&files[2]))?);
     let (trace, mut dice, mut scores) = (Trace::parse(&text), Dice::default(), Vec::new());

@@ -147,7 +147,9 @@ pub(super) fn claims_of(witnesses: &Witnesses, rivals: usize) -> Claims {
     for (claim, is_enforced) in &mut claims {
         let depths =
             || claim.variables.iter().map(|variable| variable.depth + usize::from(variable.sort == Sort::Length));
-        let is_remote = if claim.is_about_exit() {
+        // That a text far inside is never empty is up to whoever put it there, at exit as at entry.
+        let bounds_length = claim.variables[0].sort == Sort::Length && matches!(claim.predicate, Predicate::AtLeast(_));
+        let is_remote = if claim.is_about_exit() && !bounds_length {
             claim.variables.len() > 1 && !claim.is_frame() && depths().min() > Some(MAX_NEAR_DEPTH)
         } else {
             depths().max() > Some(MAX_NEAR_DEPTH)

@@ -2,7 +2,7 @@
 
 use std::cmp::Ordering;
 
-use super::{Claims, Inference};
+use super::{Claims, Inference, MAX_NEAR_DEPTH};
 use crate::ambient::names_the_clock;
 use crate::invariants::candidates::has_twin_relation;
 use crate::invariants::claim::{Claim, Comparison, Predicate};
@@ -33,8 +33,11 @@ impl Inference<'_> {
         let is_one_element = |left: usize, right: usize| {
             witnesses.variables[left].0.subscript.is_some() && witnesses.are_twins(left, right)
         };
-        pairs.retain(|&(left, right)| witnesses.variables[left].0.sort != Sort::Class && !is_one_element(left, right));
-        let confidence = Confidence::among(self.rivals * pairs.len());
+        let is_told_otherwise =
+            |right: usize| witnesses.variables[right].0.sort == Sort::Class && !witnesses.is_unchanged(right);
+        pairs.retain(|&(left, right)| !is_told_otherwise(right) && !is_one_element(left, right));
+        let candidates = pairs.iter().filter(|(left, _)| witnesses.variables[*left].0.sort != Sort::Class).count();
+        let confidence = Confidence::among(self.rivals * candidates);
         let mut claims = Vec::new();
         for (left, right) in pairs {
             let sides = [left, right].map(|index| &witnesses.variables[index]);
@@ -68,8 +71,10 @@ impl Inference<'_> {
         // Two readings of a clock are equal until it ticks between them.
         let may_tick = names_the_clock(&variable.path);
         let is_varied = self.distinct_calls >= needed || distinct(summary) >= MEETINGS.into();
+        // A null has no other aspect to compare, and no fact about one value covers a member that is only sometimes null.
+        let is_optional = variable.depth > 0 && summary.nulls.min(summary.count - summary.nulls) >= needed;
         has_twin_relation(variable)
-            && variable.sort != Sort::Class
+            && (variable.sort != Sort::Class || is_optional)
             && !may_tick
             && self.trials(summary.count) >= needed
             && is_varied
@@ -159,7 +164,9 @@ impl Pair<'_> {
             return (distinct(self.summaries[1]) >= needed).then_some(Comparison { order, may_tie: !is_strict });
         }
         let (crossing, tying) = self.chances(order);
-        let is_strict = seen.equal == 0 && !left.sort.is_real() && self.confidence.rules_out(tying, trials);
+        // Along a chain of `<=`, ties grow rare with the distance, though the ranges stay alike.
+        let is_near = left.depth.max(right.depth) <= MAX_NEAR_DEPTH;
+        let is_strict = seen.equal == 0 && is_near && !left.sort.is_real() && self.confidence.rules_out(tying, trials);
         let is_justified = (meetings >= MEETINGS && seen.equal >= HITS && !is_subscripted)
             || self.confidence.rules_out(crossing, trials);
         is_justified.then_some(Comparison { order, may_tie: !is_strict })
