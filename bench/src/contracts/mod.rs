@@ -13,7 +13,7 @@ use corruption::{Dice, Trace};
 const PROGRAMS: [&str; 6] = ["bank", "floats", "linked", "sorting", "stack", "strings"];
 /// Two to learn on, and one to check. The corruptions use the first three.
 const SEEDS: [[&str; 3]; 3] = [["11", "12", "13"], ["14", "15", "16"], ["17", "18", "19"]];
-const TRIALS_PER_VALUE: usize = 8;
+const TRIALS_PER_VALUE: usize = 24;
 const MOST_FINDINGS: usize = 1;
 const LEAST_PERCENT: f64 = 90.0;
 
