@@ -21,6 +21,8 @@ pub struct Claim {
 pub(super) enum Predicate {
     NotNull,
     Null,
+    /// Either both are null or neither is.
+    NullTogether,
     InstanceOf(Vec<String>),
     OneOf(Vec<Literal>),
     AtLeast(i64),

@@ -14,7 +14,7 @@ pub(super) fn cell(collection: Collection<'_>) -> Option<i64> {
     if !collection.is_whole() {
         return collection.hash().map(|hash| hash as i64);
     }
-    collection.elements().try_fold(i64::from(collection.kind() == CollectionKind::Map), |hash, element| {
+    collection.elements().try_fold(mix(5, (collection.kind() == CollectionKind::Map).into()), |hash, element| {
         let cell = match element.data() {
             Data::Null => i64::MIN,
             Data::Boolean(boolean) => mix(1, boolean.into()),

@@ -96,7 +96,7 @@ fn interest(claim: &Claim) -> (u8, bool, usize) {
         Predicate::Compares(comparison) if comparison.order.is_eq() => 0,
         Predicate::Obeys(Law::Divides | Law::Differs) | Predicate::Compares(_) => 2,
         Predicate::Obeys(_) | Predicate::Has(_) => 1,
-        Predicate::NotNull | Predicate::Null | Predicate::InstanceOf(_) => 4,
+        Predicate::NotNull | Predicate::Null | Predicate::NullTogether | Predicate::InstanceOf(_) => 4,
         _ => 3,
     };
     (

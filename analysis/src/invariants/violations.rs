@@ -73,6 +73,9 @@ impl Judge<'_> {
                     point[1..].iter().all(|input| input.is_finite()) && !is_near_zero(terms, &point, tolerance)
                 })
             }
+            Predicate::NullTogether => {
+                rows_where(shared, |row| (left.cells[row] == NULL) != (right.cells[row] == NULL))
+            }
             Predicate::Equals(operation) => operation.failing([columns[0], columns[1], columns[2]], SLACK),
             _ => {
                 let suspects = self.suspects(predicate, left);

@@ -69,6 +69,7 @@ impl Wording<'_> {
         let claim = match predicate {
             Predicate::NotNull => "!= null".to_owned(),
             Predicate::Null => "== null".to_owned(),
+            Predicate::NullTogether => format!("== null <==> {} == null", names[1]),
             Predicate::InstanceOf(classes) => {
                 format!("instanceof {}", classes.iter().map(|class| simple_name(class)).collect::<Vec<_>>().join(" | "))
             }

@@ -162,6 +162,17 @@ fn laws_of_collections() {
 }
 
 #[test]
+fn a_reference_that_is_sometimes_null_may_not_turn_null() {
+    let node = |key: i64| if key % 4 == 0 { Null } else { bean([("key", Int(key))]) };
+    let holder = |key, next| bean([("key", Int(key)), ("next", next)]);
+    let kept = learn(&times(200, |i| call([holder(i, node(scattered(i, 99)))], Null)));
+    assert_eq!(check(&kept, &[change(holder(1, node(5)), holder(1, Null))]).len(), 1);
+    let copied = learn(&times(200, |i| call([node(scattered(i, 99))], holder(i, node(scattered(i, 99))))));
+    assert_eq!(check(&copied, &[call([node(5)], holder(1, Null))]).len(), 1);
+    assert!(check(&copied, &[call([Null], holder(1, Null))]).is_empty());
+}
+
+#[test]
 fn facts_that_depend_on_the_outcome() {
     let two = |a, b, outcome| Invocation { outcome, ..call([Int(a), Int(b)], Null) };
     assert_law(

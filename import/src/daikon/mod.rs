@@ -21,6 +21,10 @@ use anyhow::anyhow;
 
 pub(crate) use files::{Dtrace, is_named_for_daikon};
 
+/// The highest bit of a hashcode that the export made up from a value's content. It is above any real hashcode or
+/// address, so the import does not take it for an identity.
+const MADE_UP_BIT: u32 = 52;
+
 /// Why a file cannot be read. It never quotes a value, which may be a secret.
 enum Fault {
     /// Lines are counted only once there is a fault.

@@ -100,7 +100,7 @@ impl<'secrets> Values<'secrets> {
             let literal = self.literal(variable, cursor);
             match literals::integer(literal) {
                 Some(0) => return self.push_absent(b"null", variable, "", cursor),
-                Some(hashcode) => id = Some(hashcode as u64),
+                Some(hashcode) => id = Some(hashcode as u64).filter(|id| id >> super::MADE_UP_BIT != 1),
                 None => return self.push_absent(literal, variable, "a hashcode", cursor),
             }
         }

@@ -58,10 +58,35 @@ impl Inference<'_> {
                 };
                 claims.extend(self.has_frame_fact(right).then(|| (Claim::new(same, [&sides[1].0, &sides[0].0]), true)));
             } else {
-                claims.extend(pair.claims(&witnesses.relation_of_kind(left, right, &kind), &kind));
+                let relation = witnesses.relation_of_kind(left, right, &kind);
+                let own = pair.claims(&relation, &kind);
+                let copy = own.iter().find(|(claim, _)| claim.predicate == Predicate::Compares(Comparison::EQUAL));
+                let nulls = copy.and_then(|(copy, _)| self.null_together(copy, relation.order.count()));
+                claims.extend(nulls.map(|claim| (claim, true)).filter(|claim| !claims.contains(claim)));
+                claims.extend(own);
             }
         }
         claims
+    }
+
+    /// An equality says nothing of a call in which one side is lost to a null. If the two sides, or the objects that
+    /// hold them, were non-null in just the calls in which they met, then they are null together.
+    fn null_together(&self, copy: &Claim, meetings: u64) -> Option<Claim> {
+        let [left, right] = [&copy.variables[0], &copy.variables[1]];
+        if left.at_exit == right.at_exit || [left, right].iter().any(|side| side.path.contains('[')) {
+            return None;
+        }
+        let holder =
+            |side: &Variable| Some(Variable::new(side.root, side.holder_and_name()?.0, Sort::Class, side.at_exit));
+        let is_optional = |side: &Variable| {
+            let fits =
+                |seen: &Summary| seen.count - seen.nulls == meetings && seen.nulls >= self.confidence.coin_flips();
+            self.witnesses.summary(side).is_some_and(fits)
+        };
+        let own = [left, right].map(|side| side.with_sort(Sort::Class));
+        let holders = holder(left).zip(holder(right)).map(<[Variable; 2]>::from);
+        let sides = [own].into_iter().chain(holders).find(|sides| sides.iter().all(is_optional))?;
+        Some(Claim::new(Predicate::NullTogether, &sides))
     }
 
     /// For an unchanged value at exit: whether the calls were enough, and varied enough, to say so.

@@ -6,6 +6,7 @@ use precedent_trace::{Data, Definitions, Layout, Value};
 use rustc_hash::FxHasher;
 
 use super::places::{Aspect, Step, primitive_of};
+use crate::daikon::MADE_UP_BIT;
 use crate::daikon::literals::NONSENSICAL;
 
 /// `None` is nonsensical.
@@ -56,7 +57,7 @@ fn hashcode(value: Value<'_>, definitions: &Definitions) -> u64 {
     identity.unwrap_or_else(|| {
         let mut hasher = FxHasher::default();
         hash_content(value, definitions, &mut hasher);
-        hasher.finish() >> 12 | 1 << 52
+        hasher.finish() >> (u64::BITS - MADE_UP_BIT) | 1 << MADE_UP_BIT
     })
 }
 
