@@ -50,7 +50,8 @@ impl BatchKey {
     pub fn of(call: &Call<'_>, ending: &Ending<'_>, tells_sites_apart: bool) -> BatchKey {
         let key = match ending.outcome {
             Outcome::Returned { instruction, value } => {
-                let kind = value.map_or(ResultKind::Other, |value| ResultKind::of(value, call.definitions));
+                let kind =
+                    if let Some(value) = value { ResultKind::of(value, call.definitions) } else { ResultKind::Other };
                 EndingKey::Returned(kind, if tells_sites_apart { instruction as u8 } else { 0 })
             }
             Outcome::Threw(exception) => EndingKey::Threw(exception.shape()),

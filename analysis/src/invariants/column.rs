@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use precedent_trace::{Layout, Owner, Shape};
+use precedent_trace::{Layout, Owner, Shape, Text};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::variable::Sort;
@@ -135,6 +135,15 @@ pub(super) fn rows_where(rows: Rows, mut test: impl FnMut(usize) -> bool) -> Row
 #[inline]
 pub(super) fn text_cell(text: &str) -> i64 {
     xxh3_64(text.as_bytes()) as i64
+}
+
+/// A text that was cut is known by the hash of the whole.
+#[inline(always)]
+pub(super) fn cell_of_text(text: Text<'_>) -> i64 {
+    match text.cut {
+        Some(hash) => hash as i64,
+        None => text_cell(text.kept),
+    }
 }
 
 /// Keeps the order and the sign. There is one zero, and one NaN, which lies above infinity.

@@ -2,7 +2,7 @@
 
 use precedent_trace::{Collection, CollectionKind, Data, Value};
 
-use super::column::{mix, text_cell};
+use super::column::{cell_of_text, mix};
 use super::summary::MAX_LITERAL_BYTES;
 use super::wording::quoted;
 
@@ -22,7 +22,7 @@ pub(super) fn cell(collection: Collection<'_>) -> Option<i64> {
             Data::Integer(integer) => integer,
             Data::Float(real) => mix(3, real.to_bits().into()),
             Data::Double(real) => mix(4, real.to_bits() as i64),
-            Data::Text(text) => text.cut.map_or_else(|| text_cell(text.kept), |hash| hash as i64),
+            Data::Text(text) => cell_of_text(text),
             _ => return None,
         };
         Some(mix(hash, cell))

@@ -5,7 +5,7 @@ use precedent_trace::{
 };
 use rustc_hash::FxHashMap;
 
-use super::column::{Bulk, Column, NOT_NULL, NULL, Rows, real_cell, rows_where, text_cell};
+use super::column::{Bulk, Column, NOT_NULL, NULL, Rows, cell_of_text, real_cell, rows_where};
 use super::contents;
 use super::variable::{ELEMENT_STEPS, Root, SORTS, Sort, Variable};
 
@@ -192,11 +192,15 @@ impl Table {
             Data::Double(real) => (Sort::Real, real_cell(real)),
             Data::Text(text) => return self.text(place, text, shape.map(|shape| &definitions[shape].layout)),
             Data::Object(object) => {
-                object.identity().inspect(|identity| _ = self.cell(place, Sort::Identity, identity.id as i64));
+                if let Some(identity) = object.identity() {
+                    self.cell(place, Sort::Identity, identity.id as i64);
+                }
                 return self.contents(place, value, definitions);
             }
             Data::Collection(collection) => {
-                collection.identity().inspect(|&id| _ = self.cell(place, Sort::Identity, id as i64));
+                if let Some(id) = collection.identity() {
+                    self.cell(place, Sort::Identity, id as i64);
+                }
                 return self.collection(place, collection, definitions);
             }
         };
@@ -208,11 +212,13 @@ impl Table {
         match layout {
             Some(Layout::Enum) => {}
             Some(Layout::Known(known, _)) if known.is_number() => {
-                text.kept.parse().into_iter().for_each(|number| _ = self.cell(place, Sort::Real, real_cell(number)));
+                if let Ok(number) = text.kept.parse() {
+                    self.cell(place, Sort::Real, real_cell(number));
+                }
             }
             _ => _ = self.cell(place, Sort::Length, text.length.into()),
         }
-        let cell = text.cut.map_or_else(|| text_cell(text.kept), |hash| hash as i64);
+        let cell = cell_of_text(text);
         let column = self.cell(place, Sort::Text, cell);
         if self.bulks[column].keeps_text {
             self.bulks[column].keep(cell, text.kept, text.cut.is_none());

@@ -83,7 +83,7 @@ impl Operation {
     }
 
     pub fn failing(self, columns: [Column<'_>; 3], slack: f64) -> Rows {
-        if self.is_product_throughout(columns) {
+        if self.holds_throughout(columns) {
             return 0;
         }
         let rows = columns.iter().fold(Rows::MAX, |rows, column| rows & column.present);
@@ -92,17 +92,26 @@ impl Operation {
         })
     }
 
-    /// The commonest survivor, in a loop of its own.
-    fn is_product_throughout(self, [result, left, right]: [Column<'_>; 3]) -> bool {
-        let mut rows = result.cells.iter().zip(left.cells).zip(right.cells);
-        self == Operation::Times
-            && !result.sort.is_real()
-            && rows.all(|((&result, left), &right)| left.checked_mul(right) == Some(result))
+    /// The commonest survivors, in loops of their own.
+    fn holds_throughout(self, [result, left, right]: [Column<'_>; 3]) -> bool {
+        let mut rows = result
+            .cells
+            .iter()
+            .zip(left.cells)
+            .zip(right.cells)
+            .map(|((&result, &left), &right)| (result, left, right));
+        match self {
+            _ if result.sort.is_real() => false,
+            Operation::Times => rows.all(|(result, left, right)| left.checked_mul(right) == Some(result)),
+            Operation::Min => rows.all(|(result, left, right)| left.min(right) == result),
+            Operation::Max => rows.all(|(result, left, right)| left.max(right) == result),
+            Operation::Over | Operation::Modulo => false,
+        }
     }
 
     /// Most candidates fail at once.
     pub(super) fn always_holds(self, columns: [Column<'_>; 3]) -> bool {
-        self.is_product_throughout(columns)
+        self.holds_throughout(columns)
             || each_row(columns[0].present)
                 .all(|row| self.holds(columns.map(|column| column.sort), columns.map(|column| column.cells[row]), 1.0))
     }
