@@ -61,6 +61,15 @@ fn show_prints_a_methods_contract() {
 }
 
 #[test]
+fn a_class_has_no_invariant_that_one_of_its_methods_had_no_room_to_test() {
+    let lab = Lab::new();
+    lab.run("precedent learn --runs 2 --include Wide$Box -- java Wide").expect(0);
+    assert!(lab.learned("Wide$Box.first").unwrap()["entry"].to_string().contains("this.inner.inner.count == 500"));
+    assert_eq!(lab.findings("-- java Wide"), [] as [serde_json::Value; 0]);
+    assert!(!lab.learned("Wide$Box.crowded").unwrap().to_string().contains("count == 500"));
+}
+
+#[test]
 fn recorded_text_cannot_drive_the_terminal() {
     let lab = Lab::new();
     lab.run("precedent learn --runs 2 -- java Bank work").expect(0);

@@ -12,7 +12,7 @@ use crate::lab::{Finished, Lab, median, project};
 const FEW_CALLS: u64 = 2_000_000;
 const MANY_CALLS: u64 = 12_000_000;
 const ROUNDS: usize = 3;
-const UNWATCHED_ROUNDS: usize = 5;
+const UNWATCHED_ROUNDS: usize = 7;
 pub const SCOPE: [&str; 2] = ["--include", "Overhead$Target"];
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -99,10 +99,15 @@ fn traced_by_jfr(lab: &Lab, workload: &str, java: &[&str]) -> Result<(Finished, 
     Ok((finished, count.context("JFR traced nothing")?.parse()?))
 }
 
-/// Of whole commands, start-up included, with the agent learning another class.
+/// Of whole commands, start-up included, with the agent learning another class. The best time of each counts, since
+/// a shared machine's noise is larger than the difference.
 fn unwatched_ratio(lab: &Lab) -> Result<f64> {
     let java = ["-cp", "classes", "Overhead", "unwatched", "100000000"];
     let learn = [&["learn", "--fresh", "-m", "counted.model"][..], &SCOPE].concat();
-    let ratio = |_| Ok(lab.precedent(&learn, &java)?.succeeded()?.wall_seconds / lab.java(&java)?.wall_seconds);
-    (0..UNWATCHED_ROUNDS).map(ratio).collect::<Result<_>>().map(median)
+    let (mut watched, mut plain) = (f64::MAX, f64::MAX);
+    for _ in 0..UNWATCHED_ROUNDS {
+        watched = watched.min(lab.precedent(&learn, &java)?.succeeded()?.wall_seconds);
+        plain = plain.min(lab.java(&java)?.succeeded()?.wall_seconds);
+    }
+    Ok(watched / plain)
 }

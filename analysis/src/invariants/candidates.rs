@@ -25,7 +25,7 @@ pub(super) fn is_kept(rank: usize, variable: &Variable) -> bool {
 /// A text's length changes only with the text, and the elements of many collections form no sequence.
 pub(super) fn has_twin_relation(variable: &Variable) -> bool {
     let is_inner_length = variable.sort == Sort::Length && variable.depth > 0;
-    (!variable.is_element() || variable.is_sequence()) && !is_inner_length
+    (!variable.is_element() || variable.is_sequence()) && !is_inner_length && variable.sort != Sort::Missed
 }
 
 /// The variables that are compared with each other.

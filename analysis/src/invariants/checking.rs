@@ -67,9 +67,9 @@ impl<'model> ValueChecker<'model> {
     /// Must come before the method's first call.
     pub fn prepare(&mut self, call: &Call<'_>, model: &'model ValueModel, class: &ClassInvariants) {
         let mut facts: Vec<Fact> = infer(model);
-        // Calls that throw are no evidence for a class's invariants, so a method that has thrown is not held to them at entry.
-        let inherited: Vec<Fact> =
-            class.facts(true).chain(class.facts(false).filter(|_| model.outcomes().threw.is_empty())).collect();
+        // Only calls that return are evidence for a class's invariants, so only such a method is held to them at entry.
+        let always_returned = model.cases.keys().all(|case| matches!(case, Case::Returned(..)));
+        let inherited: Vec<Fact> = class.facts(true).chain(class.facts(false).filter(|_| always_returned)).collect();
         let is_new = |fact: &Fact| {
             facts.iter().all(|own| own.claim != fact.claim || !own.is_enforced || own.condition.is_some())
         };

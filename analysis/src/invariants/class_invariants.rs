@@ -43,6 +43,11 @@ impl ClassInvariants {
             returned.iter().filter(has_it).count() > 1
         };
         candidates.retain(|(claim, _)| is_shared(claim) && always_holds(claim));
+        for (claim, is_enforced) in &mut candidates {
+            *is_enforced &= returned
+                .iter()
+                .all(|witnesses| claim.variables.iter().all(|variable| witnesses.is_fairly_sampled(variable)));
+        }
         ClassInvariants(candidates)
     }
 

@@ -11,7 +11,7 @@ use crate::method_key::simple_name;
 pub(super) struct Outcomes {
     returned: u64,
     /// By the exception's class.
-    pub threw: BTreeMap<String, u64>,
+    threw: BTreeMap<String, u64>,
 }
 
 /// Whether a thread is interrupted in a call or between two is a matter of timing.

@@ -216,6 +216,6 @@ pub(super) fn max_values(sort: Sort) -> usize {
     match sort {
         Sort::Class => 8,
         Sort::Char | Sort::Integer | Sort::Real | Sort::Float | Sort::Text | Sort::Contents | Sort::Size => 3,
-        Sort::Boolean | Sort::Identity | Sort::Length => 1,
+        Sort::Boolean | Sort::Missed | Sort::Identity | Sort::Length => 1,
     }
 }

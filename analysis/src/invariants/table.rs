@@ -182,7 +182,7 @@ impl Table {
             self.cell(place, Sort::Class, shape.0.into());
         }
         let (sort, cell) = match value.data() {
-            Data::NotCaptured => return,
+            Data::NotCaptured => return self.miss(place),
             Data::Null => (Sort::Class, NULL),
             Data::Masked | Data::Cycle => (Sort::Class, NOT_NULL),
             Data::Boolean(boolean) => (Sort::Boolean, boolean.into()),
@@ -248,8 +248,20 @@ impl Table {
                     };
                 }
             }
+            (Data::Object(_), Some(shape)) if !matches!(definitions[shape].layout, Layout::Inspectors(_)) => {
+                self.miss(place)
+            }
             (Data::Collection(collection), _) => self.collection(place, collection, definitions),
             _ => {}
+        }
+    }
+
+    /// A constructor's receiver at entry and an empty `Optional`'s value were not missed: there is none.
+    #[inline(never)]
+    fn miss(&mut self, place: u32) {
+        let variable = &self.places[place as usize].variable;
+        if variable.depth > 0 && !variable.path.ends_with(".get()") {
+            self.cell(place, Sort::Missed, 0);
         }
     }
 

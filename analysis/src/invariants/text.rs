@@ -194,7 +194,7 @@ fn load_summary(sort: Sort, stored: StoredSummary) -> Option<Summary> {
             (Sort::Class | Sort::Text, value @ Literal::Text(_)) | (Sort::Contents, value @ Literal::Contents(..)) => {
                 value
             }
-            (Sort::Boolean | Sort::Char | Sort::Integer, cell @ Literal::Cell(_)) => cell,
+            (Sort::Missed | Sort::Boolean | Sort::Char | Sort::Integer, cell @ Literal::Cell(_)) => cell,
             _ => return None,
         };
         (hits > 0).then_some(Seen { value, hits, runs })

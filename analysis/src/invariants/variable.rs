@@ -38,6 +38,8 @@ pub(super) enum Root {
 pub(super) enum Sort {
     /// The run-time class, or null.
     Class,
+    /// Only says that the value was not captured in some calls.
+    Missed,
     /// Which object it is.
     Identity,
     Boolean,
@@ -74,7 +76,13 @@ impl Variable {
     pub(super) fn is_sequence(&self) -> bool {
         self.subscript.is_none()
             && self.path.matches('[').count() == 1
-            && !matches!(self.sort, Sort::Class | Sort::Identity)
+            && !matches!(self.sort, Sort::Class | Sort::Missed | Sort::Identity)
+    }
+
+    /// Whether it is the value at the other's place, or lies inside that, at whatever time.
+    pub(super) fn is_within(&self, other: &Variable) -> bool {
+        let rest = self.path.strip_prefix(&*other.path);
+        self.root == other.root && rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '[']))
     }
 
     /// The size of the collection that a sequence runs over.

@@ -6,7 +6,7 @@ use std::collections::BTreeMap;
 use super::arithmetic::{Arithmetic, Evidence};
 use super::relation::{PairKind, Relation};
 use super::summary::Summary;
-use super::variable::Variable;
+use super::variable::{Sort, Variable};
 use super::{candidates, subscripts};
 use crate::Runs;
 
@@ -98,6 +98,17 @@ impl Witnesses {
 
     pub fn summary(&self, variable: &Variable) -> Option<&Summary> {
         self.position(variable).map(|index| &self.variables[index].1)
+    }
+
+    /// Whether it would have been left out even if the calls had it.
+    pub fn is_past_the_limit(&self, variable: &Variable) -> bool {
+        !candidates::is_kept(self.variables.partition_point(|(known, _)| known < variable), variable)
+    }
+
+    /// Whether a value was captured whenever it was there. Which calls an allowance runs out in differs from run to run,
+    /// so what held of the others is no law.
+    pub fn is_fairly_sampled(&self, variable: &Variable) -> bool {
+        !self.variables.iter().any(|(missed, _)| missed.sort == Sort::Missed && variable.is_within(missed))
     }
 
     pub fn pairs(&self) -> Vec<(usize, usize)> {

@@ -114,6 +114,19 @@ fn hidden_values_say_little() {
 }
 
 #[test]
+fn a_value_that_was_captured_only_in_some_calls_has_no_law() {
+    let costly = |value| bean([("getAll()", value)]);
+    let learned = |missed: i64| {
+        learn_twice(&times(60, |i| {
+            call([Int(i)], costly(if i < missed { NotCaptured } else { bean([("n", Int(500))]) }))
+        }))
+    };
+    let other = [call([Int(1)], costly(bean([("n", Int(7))])))];
+    assert_silent(&learned(1), &other);
+    assert_eq!(broken(&learned(0), &other), ["return.getAll().n == 500"]);
+}
+
+#[test]
 fn inspectors_may_come_and_go() {
     let model = learn_twice(&returning(&bean([("kept", Int(1)), ("old", Int(2))])));
     assert_silent(&model, &returning(&bean([("added", Null), ("kept", Int(1))])));

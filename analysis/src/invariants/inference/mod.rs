@@ -156,6 +156,11 @@ pub(super) fn claims_of(witnesses: &Witnesses, rivals: usize) -> Claims {
         };
         *is_enforced &= !is_remote;
     }
+    if witnesses.variables.iter().any(|(variable, _)| variable.sort == Sort::Missed) {
+        for (claim, is_enforced) in claims.iter_mut().filter(|(claim, _)| !claim.is_frame()) {
+            *is_enforced &= claim.variables.iter().all(|variable| witnesses.is_fairly_sampled(variable));
+        }
+    }
     claims.sort_by_cached_key(|(claim, _)| {
         let rank = match claim.predicate {
             _ if claim.is_frame() && claim.variables[0].sort != Sort::Size => 0,

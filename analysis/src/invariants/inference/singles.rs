@@ -24,7 +24,7 @@ impl Inference<'_> {
             let predicates = match variable.sort {
                 // What is unchanged has been said at entry.
                 _ if self.witnesses.speaker(index) != index && self.has_frame_fact(index) => continue,
-                Sort::Identity => continue,
+                Sort::Missed | Sort::Identity => continue,
                 Sort::Class => self.classes(summary),
                 _ => [self.values(variable, summary), self.properties(variable, summary)].concat(),
             };

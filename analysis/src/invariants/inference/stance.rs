@@ -19,6 +19,7 @@ pub(in crate::invariants) fn stance(witnesses: &Witnesses, claim: &Claim) -> Sta
     let positions: Option<Vec<usize>> = claim.variables.iter().map(|variable| witnesses.position(variable)).collect();
     let (always, never) = match positions.as_deref() {
         None if claim.variables.iter().any(|variable| variable.subscript.is_some()) => return Stance::Mixed,
+        None if claim.variables.iter().any(|variable| witnesses.is_past_the_limit(variable)) => return Stance::Mixed,
         None => return Stance::Silent,
         Some(&[only]) => of_one(&witnesses.variables[only].1, &claim.predicate),
         Some(&[left, right]) => of_two(witnesses, left, right, &claim.predicate),
