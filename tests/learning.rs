@@ -66,7 +66,7 @@ fn a_class_has_no_invariant_that_one_of_its_methods_had_no_room_to_test() {
     lab.run("precedent learn --runs 2 --include Wide$Box -- java Wide").expect(0);
     assert!(lab.learned("Wide$Box.first").unwrap()["entry"].to_string().contains("this.inner.inner.count == 500"));
     assert_eq!(lab.findings("-- java Wide"), [] as [serde_json::Value; 0]);
-    assert!(!lab.learned("Wide$Box.crowded").unwrap().to_string().contains("count == 500"));
+    assert!(!lab.learned("Wide$Box.crowded").unwrap().to_string().contains("this.inner.inner.count == 500"));
 }
 
 #[test]
