@@ -2,10 +2,8 @@
 //!
 //! It lives in the boot loader and under `java.`, the one package that every class loader delegates.
 
-use std::ffi::{CStr, c_void};
-
 use anyhow::{Context, Result, bail};
-use jvmti_bindings::sys::jni::{JNIEnv, JNINativeMethod, jboolean, jclass, jint, jlong, jlongArray, jobject, jstring};
+use jvmti_bindings::sys::jni::{JNIEnv, jboolean, jclass, jint, jlong, jlongArray, jobject, jstring};
 use memchr::memmem;
 use precedent_trace::chunk::{SLOT_BYTES, SLOTS};
 
@@ -72,22 +70,17 @@ fn with_names_of(release: u32, class: &[u8]) -> Vec<u8> {
 }
 
 fn bind_natives(class: Class<'_>) -> Result<()> {
-    let native = |name: &'static CStr, signature: &'static CStr, function: *const ()| JNINativeMethod {
-        name: name.as_ptr(),
-        signature: signature.as_ptr(),
-        fnPtr: function as *mut c_void,
-    };
     // SAFETY: each function below has the parameters and result of its descriptor.
     unsafe {
         class.register_natives(&[
-            native(c"constant", c"(I)J", constant as _),
-            native(c"fieldOffset", c"(Ljava/lang/Class;Ljava/lang/String;)J", field_offset as _),
-            native(c"describe", c"(Ljava/lang/Class;)[J", describe as _),
-            native(c"lease", c"(J)J", lease as _),
-            native(c"verdict", c"(Ljava/lang/String;)I", verdict as _),
-            native(c"learnSecret", c"(Ljava/lang/String;J)Z", learn_secret as _),
-            native(c"call", c"(Ljava/lang/Object;I[JLjava/lang/Object;)Ljava/lang/Object;", call as _),
-            native(c"outOfMemory", c"()V", out_of_memory as _),
+            (c"constant", c"(I)J", constant as _),
+            (c"fieldOffset", c"(Ljava/lang/Class;Ljava/lang/String;)J", field_offset as _),
+            (c"describe", c"(Ljava/lang/Class;)[J", describe as _),
+            (c"lease", c"(J)J", lease as _),
+            (c"verdict", c"(Ljava/lang/String;)I", verdict as _),
+            (c"learnSecret", c"(Ljava/lang/String;J)Z", learn_secret as _),
+            (c"call", c"(Ljava/lang/Object;I[JLjava/lang/Object;)Ljava/lang/Object;", call as _),
+            (c"outOfMemory", c"()V", out_of_memory as _),
         ])
     }
 }

@@ -12,10 +12,9 @@ mod policy;
 mod symbols;
 
 use std::collections::BTreeSet;
-use std::ffi::{CStr, c_void};
 
 use anyhow::{Context, Result};
-use jvmti_bindings::sys::jni::{JNIEnv, JNINativeMethod, jclass, jint, jlong, jlongArray, jobject, jobjectArray};
+use jvmti_bindings::sys::jni::{JNIEnv, jclass, jint, jlong, jlongArray, jobject, jobjectArray};
 use parking_lot::Mutex;
 use precedent_bytecode::program::Refusal;
 use precedent_trace::{Definition, Note, Owner, Treatment, java_type};
@@ -41,17 +40,12 @@ pub fn selector(name: &str, descriptor: &str) -> i64 {
 /// Called once the shim's classes are defined, before any is initialised.
 pub fn bind_natives(_jvm: &Jvm, defined: &[(&str, Class<'_>)]) -> Result<()> {
     let (_, linker) = defined.iter().find(|(name, _)| *name == LINKER).context("the shim has no linker")?;
-    let native = |name: &'static CStr, signature: &'static CStr, function: *const ()| JNINativeMethod {
-        name: name.as_ptr(),
-        signature: signature.as_ptr(),
-        fnPtr: function as *mut c_void,
-    };
     // SAFETY: each function below has the parameters and result of its descriptor.
     unsafe {
         linker.register_natives(&[
-            native(c"link", c"(Ljava/lang/Class;I[Ljava/lang/Object;)[J", link as _),
-            native(c"call", c"(Ljava/lang/Class;JJ[J[Ljava/lang/Object;I)Ljava/lang/Object;", call as _),
-            native(c"report", c"(Ljava/lang/Class;II)V", report as _),
+            (c"link", c"(Ljava/lang/Class;I[Ljava/lang/Object;)[J", link as _),
+            (c"call", c"(Ljava/lang/Class;JJ[J[Ljava/lang/Object;I)Ljava/lang/Object;", call as _),
+            (c"report", c"(Ljava/lang/Class;II)V", report as _),
         ])
     }
 }

@@ -1,5 +1,7 @@
 //! A loaded class and its members, through JVMTI. Reflection would load the classes that the members name.
 
+use std::ffi::CStr;
+
 use anyhow::{Result, anyhow};
 use jvmti_bindings::sys::jni::{JNINativeMethod, jfieldID, jmethodID};
 use jvmti_bindings::sys::jvmti::jvmtiError;
@@ -125,9 +127,17 @@ impl<'a> Class<'a> {
 
     /// # Safety
     /// Each function must have the signature that its descriptor states.
-    pub unsafe fn register_natives(self, natives: &[JNINativeMethod]) -> Result<()> {
+    pub unsafe fn register_natives(self, natives: &[(&CStr, &CStr, *const ())]) -> Result<()> {
+        let natives: Vec<_> = natives
+            .iter()
+            .map(|&(name, descriptor, function)| JNINativeMethod {
+                name: name.as_ptr(),
+                signature: descriptor.as_ptr(),
+                fnPtr: function.cast_mut().cast(),
+            })
+            .collect();
         // SAFETY: the reference is a valid class, and the caller vouches for the functions.
-        let registered = unsafe { self.0.jvm.jni.register_natives(self.0.raw, natives) };
+        let registered = unsafe { self.0.jvm.jni.register_natives(self.0.raw, &natives) };
         self.0.jvm.failed();
         registered.map_err(|code| anyhow!("the JVM refused the shim's native methods (error {code})"))
     }

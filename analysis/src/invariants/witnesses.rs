@@ -81,8 +81,7 @@ impl Witnesses {
         let mut variables = self.variables.clone();
         variables.iter_mut().for_each(change);
         let relation_of = |left: &Variable, right: &Variable, kind: &PairKind| {
-            let [left, right] =
-                [left, right].map(|variable| self.variables.partition_point(|(known, _)| known < variable));
+            let [left, right] = [left, right].map(|variable| self.rank(variable));
             self.relation_of_kind(left, right, kind)
         };
         Witnesses::new(self.calls, variables, relation_of, vec![Evidence::of(self)])
@@ -96,13 +95,18 @@ impl Witnesses {
         self.variables.binary_search_by(|(known, _)| known.cmp(variable)).ok()
     }
 
+    /// How many of the variables sort before it.
+    fn rank(&self, variable: &Variable) -> usize {
+        self.variables.partition_point(|(known, _)| known < variable)
+    }
+
     pub fn summary(&self, variable: &Variable) -> Option<&Summary> {
         self.position(variable).map(|index| &self.variables[index].1)
     }
 
     /// Whether it would have been left out even if the calls had it.
     pub fn is_past_the_limit(&self, variable: &Variable) -> bool {
-        !candidates::is_kept(self.variables.partition_point(|(known, _)| known < variable), variable)
+        !candidates::is_kept(self.rank(variable), variable)
     }
 
     /// Whether a value was captured whenever it was there. Which calls an allowance runs out in differs from run to run,
