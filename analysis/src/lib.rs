@@ -3,6 +3,7 @@
 #![forbid(unsafe_code)]
 
 mod ambient;
+pub mod automata;
 mod checker;
 mod finding;
 mod finding_log;

@@ -6,10 +6,10 @@ use precedent_trace::Definitions;
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
-use super::automaton::{Automaton, START};
 use super::call_sequences::{MAX_LENGTH, THROW};
 use super::{CallSequences, OrderModel, Symbol};
 use crate::FindingKind;
+use crate::automata::{Automaton, START};
 use crate::finding_log::{Description, FindingLog, Occurrence};
 
 const MAX_REMEMBERED_VERDICTS: usize = 1024;

@@ -3,10 +3,8 @@
 //! kBehavior's result depends on the order of its input. So a model keeps sequences, and the automaton is derived from
 //! them in a fixed order.
 
-mod automaton;
 mod call_sequences;
 mod checker;
-mod kbehavior;
 mod learner;
 mod loops;
 mod model;
@@ -17,5 +15,4 @@ pub use checker::listed;
 pub(crate) use learner::OrderLearner;
 pub use model::OrderModel;
 
-/// An event's name as a number.
-type Symbol = u32;
+use crate::automata::Symbol;

@@ -2,10 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use super::automaton::Automaton;
 use super::call_sequences::MAX_LENGTH;
 use super::loops::single_rounds;
-use super::{Symbol, kbehavior};
+use crate::automata::{Automaton, Symbol, kbehavior};
 use crate::model_text::Lines;
 
 /// A method with more distinct sequences has no order worth enforcing.

@@ -4,18 +4,18 @@ use rustc_hash::FxHashMap;
 
 use super::Symbol;
 
-pub(super) type StateId = usize;
+pub type StateId = usize;
 
-pub(super) const START: StateId = 0;
+pub const START: StateId = 0;
 
-#[derive(Debug)]
-pub(super) struct Automaton {
+#[derive(Clone, Debug)]
+pub struct Automaton {
     states: Vec<State>,
     /// The states that have, or had, a transition on each symbol.
     sources: FxHashMap<Symbol, Vec<StateId>>,
 }
 
-#[derive(Debug, Default)]
+#[derive(Clone, Debug, Default)]
 struct State {
     /// `None` is an empty transition.
     transitions: Vec<(Option<Symbol>, StateId)>,
@@ -23,15 +23,34 @@ struct State {
 }
 
 /// How far an automaton can follow a sequence.
-pub(super) struct Walk {
+pub struct Walk {
     pub length: usize,
     /// Where it may then stand. Never empty, and those reached without a last empty transition come first.
     pub states: Vec<StateId>,
 }
 
+impl Default for Automaton {
+    fn default() -> Automaton {
+        Automaton::new()
+    }
+}
+
 impl Automaton {
     pub fn new() -> Automaton {
         Automaton { states: vec![State::default()], sources: FxHashMap::default() }
+    }
+
+    pub fn states(&self) -> std::ops::Range<StateId> {
+        0..self.states.len()
+    }
+
+    /// `None` is an empty transition.
+    pub fn transitions(&self, state: StateId) -> &[(Option<Symbol>, StateId)] {
+        &self.states[state].transitions
+    }
+
+    pub fn is_final(&self, state: StateId) -> bool {
+        self.states[state].is_final
     }
 
     pub fn accepts(&self, sequence: &[Symbol]) -> bool {

@@ -15,7 +15,7 @@ struct Match {
     state: StateId,
 }
 
-pub(super) fn extend(automaton: &mut Automaton, sequence: &[Symbol]) {
+pub fn extend(automaton: &mut Automaton, sequence: &[Symbol]) {
     let (mut state, mut rest) = (START, sequence);
     loop {
         let walk = automaton.walk(state, rest);
