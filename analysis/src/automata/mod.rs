@@ -2,6 +2,7 @@
 
 mod automaton;
 pub mod kbehavior;
+pub mod ktail;
 
 pub use automaton::{Automaton, START, StateId, Walk};
 
