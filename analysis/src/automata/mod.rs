@@ -1,10 +1,18 @@
 //! Finite automata over numbered events, and the ways to learn one from sequences.
 
 mod automaton;
+#[cfg(test)]
+mod display_tests;
+mod expression;
 pub mod kbehavior;
 pub mod ktail;
+mod minimisation;
+mod simplification;
+mod state_elimination;
 
 pub use automaton::{Automaton, START, StateId, Walk};
+pub use simplification::simplified;
+pub use state_elimination::regular_expression;
 
 /// An event's name as a number.
 pub type Symbol = u32;
