@@ -1,6 +1,6 @@
 //! A nondeterministic automaton with empty transitions. State 0 is the start.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::Symbol;
 
@@ -8,17 +8,26 @@ pub type StateId = usize;
 
 pub const START: StateId = 0;
 
+/// Up to this many states, a scan is quicker than a hash set.
+const FEW: usize = 16;
+
 #[derive(Clone, Debug)]
 pub struct Automaton {
     states: Vec<State>,
     /// The states that have, or had, a transition on each symbol.
     sources: FxHashMap<Symbol, Vec<StateId>>,
+    /// For two symbols in a row, a state between them.
+    junctions: FxHashMap<(Symbol, Symbol), StateId>,
+    transition_count: usize,
+    empty_transition_count: usize,
 }
 
 #[derive(Clone, Debug, Default)]
 struct State {
-    /// `None` is an empty transition.
+    /// Sorted by symbol, then by age. `None` is an empty transition.
     transitions: Vec<(Option<Symbol>, StateId)>,
+    /// The symbol of the first transition to lead here.
+    entered_by: Option<Symbol>,
     is_final: bool,
 }
 
@@ -37,14 +46,20 @@ impl Default for Automaton {
 
 impl Automaton {
     pub fn new() -> Automaton {
-        Automaton { states: vec![State::default()], sources: FxHashMap::default() }
+        Automaton {
+            states: vec![State::default()],
+            sources: FxHashMap::default(),
+            junctions: FxHashMap::default(),
+            transition_count: 0,
+            empty_transition_count: 0,
+        }
     }
 
     pub fn states(&self) -> std::ops::Range<StateId> {
         0..self.states.len()
     }
 
-    /// `None` is an empty transition.
+    /// Sorted by symbol. `None` is an empty transition.
     pub fn transitions(&self, state: StateId) -> &[(Option<Symbol>, StateId)] {
         &self.states[state].transitions
     }
@@ -59,18 +74,33 @@ impl Automaton {
     }
 
     pub fn walk(&self, from: StateId, sequence: &[Symbol]) -> Walk {
-        let mut walk = Walk { length: 0, states: self.with_empty_successors(vec![from]) };
+        self.walk_from_any(&[from], sequence)
+    }
+
+    pub fn walk_from_any(&self, from: &[StateId], sequence: &[Symbol]) -> Walk {
+        let (mut walk, mut next) = (Walk { length: 0, states: from.to_vec() }, Vec::new());
+        let mut seen = FxHashSet::default();
+        self.add_empty_successors(&mut walk.states, &mut seen);
         for &symbol in sequence {
-            let mut next: Vec<StateId> =
-                walk.states.iter().flat_map(|&state| self.after(state, Some(symbol))).collect();
+            next.clear();
+            walk.states.iter().for_each(|&state| next.extend(self.after(state, Some(symbol))));
             if next.is_empty() {
                 break;
             }
             next.sort_unstable();
             next.dedup();
-            walk = Walk { length: walk.length + 1, states: self.with_empty_successors(next) };
+            self.add_empty_successors(&mut next, &mut seen);
+            std::mem::swap(&mut walk.states, &mut next);
+            walk.length += 1;
         }
         walk
+    }
+
+    /// Where one transition leads. `None` asks for the empty ones.
+    pub fn after(&self, state: StateId, symbol: Option<Symbol>) -> impl Iterator<Item = StateId> {
+        let transitions = &self.states[state].transitions;
+        let first = if symbol.is_some() { transitions.partition_point(|&(label, _)| label < symbol) } else { 0 };
+        transitions[first..].iter().take_while(move |&&(label, _)| label == symbol).map(|&(_, to)| to)
     }
 
     pub fn can_end(&self, walk: &Walk) -> bool {
@@ -85,15 +115,37 @@ impl Automaton {
         self.sources.get(&symbol).map_or(&[], Vec::as_slice)
     }
 
+    /// A state that `first` led to when it was new, and that `second` leads on from.
+    pub(super) fn junction(&self, first: Symbol, second: Symbol) -> Option<StateId> {
+        self.junctions.get(&(first, second)).copied()
+    }
+
+    /// How many transitions were ever added, and how many of them are empty.
+    pub(super) fn transition_counts(&self) -> (usize, usize) {
+        (self.transition_count, self.empty_transition_count)
+    }
+
     pub fn add_state(&mut self) -> StateId {
         self.states.push(State::default());
         self.states.len() - 1
     }
 
     pub fn add_transition(&mut self, from: StateId, symbol: Option<Symbol>, to: StateId) {
-        self.states[from].transitions.push((symbol, to));
-        if let Some(symbol) = symbol {
-            self.sources.entry(symbol).or_default().push(from);
+        let transitions = &mut self.states[from].transitions;
+        if transitions.is_empty() {
+            // Most states never get a second one.
+            transitions.reserve_exact(1);
+        }
+        transitions.insert(transitions.partition_point(|&(label, _)| label <= symbol), (symbol, to));
+        self.transition_count += 1;
+        let Some(symbol) = symbol else {
+            self.empty_transition_count += 1;
+            return;
+        };
+        self.sources.entry(symbol).or_default().push(from);
+        self.states[to].entered_by.get_or_insert(symbol);
+        if let Some(previous) = self.states[from].entered_by {
+            self.junctions.entry((previous, symbol)).or_insert(from);
         }
     }
 
@@ -124,20 +176,20 @@ impl Automaton {
         }
     }
 
-    fn after(&self, state: StateId, symbol: Option<Symbol>) -> impl Iterator<Item = StateId> {
-        self.states[state].transitions.iter().filter(move |(label, _)| *label == symbol).map(|&(_, to)| to)
-    }
-
-    fn with_empty_successors(&self, mut states: Vec<StateId>) -> Vec<StateId> {
+    /// `seen` is scratch space.
+    fn add_empty_successors(&self, states: &mut Vec<StateId>, seen: &mut FxHashSet<StateId>) {
+        seen.clear();
         let mut done = 0;
         while let Some(&state) = states.get(done) {
             for next in self.after(state, None) {
-                if !states.contains(&next) {
+                if states.len() > FEW && seen.is_empty() {
+                    seen.extend(states.iter().copied());
+                }
+                if if seen.is_empty() { !states.contains(&next) } else { seen.insert(next) } {
                     states.push(next);
                 }
             }
             done += 1;
         }
-        states
     }
 }

@@ -4,6 +4,7 @@ mod automaton;
 #[cfg(test)]
 mod display_tests;
 mod expression;
+mod extension;
 pub mod kbehavior;
 pub mod ktail;
 mod minimisation;
@@ -11,6 +12,7 @@ mod simplification;
 mod state_elimination;
 
 pub use automaton::{Automaton, START, StateId, Walk};
+pub use extension::{Extension, ExtensionKind, MOST_EXTENSIONS, extensions};
 pub use simplification::simplified;
 pub use state_elimination::regular_expression;
 
