@@ -4,6 +4,7 @@
 
 mod ambient;
 pub mod automata;
+pub mod ava;
 mod checker;
 mod finding;
 mod finding_log;
