@@ -167,8 +167,8 @@ impl Automaton {
     pub fn glue(&mut self, from: StateId, inner: Automaton, to: StateId) {
         let offset = self.states.len();
         self.add_transition(from, None, offset + START);
-        for state in inner.states {
-            let copy = self.add_state();
+        self.states.resize_with(offset + inner.states.len(), State::default);
+        for (state, copy) in inner.states.into_iter().zip(offset..) {
             state.transitions.into_iter().for_each(|(symbol, next)| self.add_transition(copy, symbol, offset + next));
             if state.is_final {
                 self.add_transition(copy, None, to);
