@@ -8,6 +8,7 @@ mod extension;
 pub mod kbehavior;
 pub mod ktail;
 mod minimisation;
+pub mod protocol;
 mod simplification;
 mod state_elimination;
 
