@@ -8,7 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use jvmti_bindings::env::Jvmti;
 use jvmti_bindings::sys::jni::{JNI_OK, JNIEnv, JavaVM, jclass, jint, jobject, jthread};
 use jvmti_bindings::sys::jvmti::{self, jvmtiEnv};
-use precedent_trace::Verdict;
+use precedent_trace::{Definition, Verdict};
 
 use crate::agent::{Agent, say};
 use crate::jvm::{Answer, Jvm, Tool};
@@ -96,10 +96,12 @@ unsafe extern "system" fn vm_init(_: *mut jvmtiEnv, jni: *mut JNIEnv, _: jthread
     });
 }
 
-unsafe extern "system" fn vm_death(_: *mut jvmtiEnv, _: *mut JNIEnv) {
+unsafe extern "system" fn vm_death(_: *mut jvmtiEnv, jni: *mut JNIEnv) {
     guarded(|agent| {
         agent.stop();
-        Ok(())
+        // SAFETY: the JVM passes this thread's environment.
+        let lingering = unsafe { Jvm::new(agent.tool, jni) }.lingering_threads()?;
+        agent.output.define(vec![Definition::Lingering(lingering)])
     });
     if KNOWS_EXIT_STATUS.get() == Some(&false) {
         finish(Verdict::Passed);

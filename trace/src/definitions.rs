@@ -18,6 +18,7 @@ pub enum Definition {
     /// A scenario's name. It may be padded with spaces, so that a trace can mask it later.
     Scenario(String),
     Note(Note),
+    Lingering(Lingering),
 }
 
 /// All the definitions of one JVM so far, indexed by id.
@@ -30,6 +31,7 @@ pub struct Definitions {
     pub(crate) forms: Vec<Form>,
     pub(crate) scenarios: Vec<String>,
     notes: Vec<Note>,
+    lingering: Option<Lingering>,
     /// Method names as numbers, so that matching a site with a call costs one comparison.
     name_numbers: FxHashMap<String, u32>,
     method_names: Vec<Option<u32>>,
@@ -123,6 +125,16 @@ pub struct Site {
     pub line: Option<u32>,
     /// The name of the method that the instruction names.
     pub callee: Arc<str>,
+    /// It may run once for each element of a set or map.
+    pub is_in_hash_order: bool,
+}
+
+/// The threads that were still at work when the JVM exited. Whether one was inside a call just then is chance.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Lingering {
+    pub threads: Vec<u64>,
+    /// The JVM does not list those, so any thread may have lingered.
+    pub has_virtual_threads: bool,
 }
 
 /// How the objects of one run-time class are flattened.
@@ -228,6 +240,7 @@ impl Definitions {
             }
             Definition::Scenario(name) => self.scenarios.push(name.trim_end().to_owned()),
             Definition::Note(note) => self.notes.push(note),
+            Definition::Lingering(lingering) => self.lingering = Some(lingering),
         }
     }
 
@@ -237,6 +250,11 @@ impl Definitions {
 
     pub fn notes(&self) -> &[Note] {
         &self.notes
+    }
+
+    /// `None` until the JVM exits, and for one that was killed.
+    pub fn lingering(&self) -> Option<&Lingering> {
+        self.lingering.as_ref()
     }
 
     /// The last marked site may have called unwatched code, which then made this call. Names tell the two apart,

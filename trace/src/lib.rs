@@ -22,7 +22,7 @@ mod wire;
 
 pub use decoder::Decoder;
 pub use definitions::{
-    Definition, Definitions, Inspector, Layout, Method, MethodId, MethodKind, Note, Owner, Parameter, Primitive,
+    Definition, Definitions, Inspector, Layout, Lingering, Method, MethodId, MethodKind, Note, Owner, Parameter, Primitive,
     ScenarioId, Shape, ShapeId, Site, SiteId, Treatment, WatchedClass, java_type,
 };
 pub use event::{Call, Ending, Observer, Outcome};

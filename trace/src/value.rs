@@ -54,8 +54,8 @@ pub struct Object<'a>(Value<'a>);
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Identity {
     pub id: u64,
-    /// Counts the object's appearances in events, which orders them across threads. It is that of the event at hand
-    /// where one value serves for both entry and exit.
+    /// How many calls on the object had begun before the event at hand, which orders them across threads. It starts
+    /// far above 0 for an object that may have had calls before it was numbered.
     pub turn: u32,
 }
 

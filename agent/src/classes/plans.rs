@@ -30,11 +30,13 @@ impl Plans {
         ensure!((id as usize) < MAX_METHODS, "more than {MAX_METHODS} methods are in scope; narrow it");
         let flags = u64::from(method.has_values) << 5
             | u64::from(scope.has_collections) << 6
-            | u64::from(method.kind == MethodKind::Initializer) << 7;
+            | u64::from(method.kind == MethodKind::Initializer) << 7
+            | u64::from(method.kind == MethodKind::Instance) << 8
+            | u64::from(method.kind == MethodKind::Constructor) << 9;
         let depth = u64::from(scope.depth(method.component.as_deref()));
         // SAFETY: the word is aligned and inside the mapping, and no other Rust code accesses it.
         let word = unsafe { AtomicU64::from_ptr(self.0.as_mut_ptr().cast::<u64>().add(id as usize)) };
-        word.store(secret_bits(method) | u64::from(component) << 8 | flags | depth, Ordering::Release);
+        word.store(secret_bits(method) | u64::from(component) << 10 | flags | depth, Ordering::Release);
         Ok(())
     }
 }

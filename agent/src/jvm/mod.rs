@@ -5,6 +5,7 @@ mod class;
 mod loading;
 mod offsets;
 mod raw_calls;
+mod threads;
 
 use anyhow::{Result, anyhow, bail};
 use jvmti_bindings::env::{JniEnv, Jvmti};

@@ -3,12 +3,14 @@
 pub mod abi;
 mod constructor;
 pub mod facts;
+mod hash_order;
 mod placement;
 pub mod policy;
 mod templates;
 
 use std::cell::LazyCell;
 
+use hash_order::HashOrder;
 use placement::{Site, place_probes};
 use templates::{ProbeIndexes, Templates};
 
@@ -43,9 +45,10 @@ pub fn insert_probes(class: &Class, policy: &mut impl Policy) -> Rewritten {
         return rewritten;
     }
     let mut prober = Prober { editor: ClassEditor::new(class), indexes: ProbeIndexes::default() };
-    for method in class.methods().iter().filter(|method| method.code.is_some()) {
+    let hash_order = LazyCell::new(|| HashOrder::of(class));
+    for (index, method) in class.methods().iter().enumerate().filter(|(_, method)| method.code.is_some()) {
         let named = |reason| Skipped { name: method.name().into(), descriptor: method.descriptor().into(), reason };
-        match prober.probe(class, method, policy) {
+        match prober.probe(class, method, &|offset| hash_order.covers(index, offset), policy) {
             Ok(Outcome::AsAsked) => {}
             Ok(Outcome::Unmarked(reason)) => rewritten.unmarked.push(named(reason)),
             Err(reason) => rewritten.skipped.push(named(reason)),
@@ -70,6 +73,7 @@ impl<'a> Prober<'_, 'a> {
         &mut self,
         class: &Class<'a>,
         method: &Method<'a>,
+        is_in_hash_order: &dyn Fn(u32) -> bool,
         policy: &mut impl Policy,
     ) -> Result<Outcome, SkipReason> {
         let decoded = LazyCell::new(|| Code::parse(class, method).and_then(|code| Ok((Lines::of(&code)?, code))));
@@ -80,7 +84,7 @@ impl<'a> Prober<'_, 'a> {
             return Ok(Outcome::AsAsked);
         }
         let (lines, code) = decoded.as_ref().map_err(|malformed| *malformed)?;
-        let sites = if marks_sites { choose_sites(code, lines, policy)? } else { Vec::new() };
+        let sites = if marks_sites { choose_sites(code, lines, is_in_hash_order, policy)? } else { Vec::new() };
         if border.is_none() && sites.is_empty() {
             return Ok(Outcome::AsAsked);
         }
@@ -100,7 +104,7 @@ impl<'a> Prober<'_, 'a> {
     }
 }
 
-fn choose_sites(code: &Code, lines: &Lines, policy: &mut impl Policy) -> Result<Vec<Site>, Malformed> {
+fn choose_sites(code: &Code, lines: &Lines, is_in_hash_order: &dyn Fn(u32) -> bool, policy: &mut impl Policy) -> Result<Vec<Site>, Malformed> {
     let mut sites = Vec::new();
     for (index, instruction) in code.instructions.iter().enumerate() {
         let kind = match instruction.opcode {
@@ -112,7 +116,7 @@ fn choose_sites(code: &Code, lines: &Lines, policy: &mut impl Policy) -> Result<
         };
         let callee = code.class.pool.member(instruction.pool_index())?;
         let call =
-            Invocation { kind, owner: text(callee.class), name: text(callee.name), line: lines.at(instruction.offset) };
+            Invocation { kind, owner: text(callee.class), name: text(callee.name), line: lines.at(instruction.offset), is_in_hash_order: is_in_hash_order(instruction.offset) };
         sites.extend(policy.site(code.method, &call).map(|id| Site { instruction: index, id }));
     }
     Ok(sites)

@@ -32,6 +32,8 @@ pub struct Invocation<'a> {
     pub owner: Cow<'a, str>,
     pub name: Cow<'a, str>,
     pub line: Option<u32>,
+    /// It may run once for each element of a set or map.
+    pub is_in_hash_order: bool,
 }
 
 #[derive(Debug, Clone, Copy, PartialEq, Eq)]

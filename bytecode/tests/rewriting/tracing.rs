@@ -54,7 +54,7 @@ impl Policy for Names {
         true
     }
 
-    fn site(&mut self, _: &Method, Invocation { kind, owner, name, line }: &Invocation) -> Option<i32> {
+    fn site(&mut self, _: &Method, Invocation { kind, owner, name, line, .. }: &Invocation) -> Option<i32> {
         (name == "marked").then(|| self.add(format!("{kind:?} {owner}.{name}:{}", line.unwrap_or(0))))
     }
 }

@@ -59,7 +59,9 @@ final class Flattener {
         for (int i = from; i < to; i++) {
             Object value = references[i];
             lastVerdict = Secrets.CLEAN;
-            at = root(at, value, Plan.depth(plan), Plan.isSecretReference(plan, i - from) || (followsName && Texts.isText(value)), false);
+            boolean isSecret = Plan.isSecretReference(plan, i - from) || (followsName && Texts.isText(value));
+            int appearance = i == from && Plan.isInstanceMethod(plan) ? Identities.CALLED : Identities.MENTIONED;
+            at = root(at, value, Plan.depth(plan), isSecret, false, appearance);
             followsName = lastVerdict >= Secrets.NAME && value instanceof String;
         }
         end();
@@ -72,11 +74,12 @@ final class Flattener {
         begin(at, plan);
         if (hasResult) {
             boolean isSecret = header != Wire.THREW && (Plan.isSecretResult(plan) || (Texts.isText(result) && asksForSecret(references, from, to)));
-            at = root(at, result, Plan.hasValues(plan) ? Plan.depth(plan) : 0, isSecret, false);
+            at = root(at, result, Plan.hasValues(plan) ? Plan.depth(plan) : 0, isSecret, false, Identities.MENTIONED);
         }
         for (int i = from; i < to; i++) {
             boolean isSecret = Plan.isSecretReference(plan, i - from) || (i > from && Texts.isText(references[i]) && asksForSecret(references, i - 1, i));
-            at = root(at, references[i], Plan.depth(plan), isSecret, true);
+            int appearance = i == from && Plan.isConstructor(plan) ? Identities.CONSTRUCTED : Identities.MENTIONED;
+            at = root(at, references[i], Plan.depth(plan), isSecret, true, appearance);
         }
         end();
         return at;
@@ -146,7 +149,7 @@ final class Flattener {
     }
 
     @ForceInline
-    private long root(long at, Object value, int depth, boolean isSecret, boolean isRepeat) {
+    private long root(long at, Object value, int depth, boolean isSecret, boolean isRepeat, int appearance) {
         if (isRepeat && (value == null || value instanceof String)) {
             return Wire.tag(at, Wire.UNCHANGED);
         }
@@ -159,7 +162,7 @@ final class Flattener {
             }
             Shape shape = Shapes.of(value);
             if (shape.kind == Shape.OBJECT && depth > 0 && fits(at, shape)) {
-                return object(shape.is(Shape.IDENTIFIED) ? Identities.write(at, value) : at, value, shape, depth, 0);
+                return object(shape.is(Shape.IDENTIFIED) ? Identities.write(at, value, appearance) : at, value, shape, depth, 0);
             }
             return isRepeat && shape.isImmutable() ? Wire.tag(at, Wire.UNCHANGED) : shaped(at, value, shape, depth, 0, false);
         } catch (Throwable failure) {

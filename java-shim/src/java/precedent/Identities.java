@@ -5,6 +5,14 @@ import jdk.internal.vm.annotation.DontInline;
 
 /** Numbers objects without keeping them alive. When the table is full, new objects go unnumbered until some die. */
 final class Identities {
+    // How an object appears in an event.
+    static final int MENTIONED = 0;
+    static final int CALLED = 1;
+    static final int CONSTRUCTED = 2;
+
+    /** The first turn of an object that may have been called while the table was full. */
+    private static final int UNKNOWN_PAST = 1 << 30;
+
     private static final long TURN = Native.fieldOffset(Entry.class, "turn");
 
     /** An entry takes about 50 bytes, so the table stays under 0.5% of the application's heap. */
@@ -14,18 +22,20 @@ final class Identities {
     private static int count;
     private static int askedSinceSweep;
     private static long lastId;
+    private static boolean wasFull;
 
     private Identities() {}
 
     /** Writes the object's id and turn, if it has or can get them. */
-    static long write(long at, Object object) {
+    static long write(long at, Object object, int appearance) {
         int hash = System.identityHashCode(object);
         Entry entry = find(object, hash);
-        if (entry == null && (entry = add(object, hash)) == null) {
+        if (entry == null && (entry = add(object, hash, appearance)) == null) {
             return at;
         }
         at = Wire.number(Wire.number(at, Wire.IDENTIFIED), entry.id);
-        return Wire.number(at, Memory.UNSAFE.getAndAddInt(entry, TURN, 1) & 0xffffffffL);
+        int turn = appearance == CALLED ? Memory.UNSAFE.getAndAddInt(entry, TURN, 1) : entry.turn;
+        return Wire.number(at, turn & 0xffffffffL);
     }
 
     /** Without the lock it may miss an entry that a sweep is moving, and {@link #add} then looks again. */
@@ -39,7 +49,7 @@ final class Identities {
     }
 
     @DontInline
-    private static synchronized Entry add(Object object, int hash) {
+    private static synchronized Entry add(Object object, int hash, int appearance) {
         Entry entry = find(object, hash);
         if (entry != null) {
             return entry;
@@ -48,8 +58,10 @@ final class Identities {
             if (++askedSinceSweep >= table.length) {
                 sweep();
             }
+            wasFull |= count >= MAX_ENTRIES;
             if (count < MAX_ENTRIES) {
                 entry = new Entry(object, hash, ++lastId);
+                entry.turn = wasFull && appearance != CONSTRUCTED ? UNKNOWN_PAST : 0;
                 Entry[] entries = table;
                 entry.next = entries[hash & (entries.length - 1)];
                 entries[hash & (entries.length - 1)] = entry;

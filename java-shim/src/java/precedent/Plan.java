@@ -29,6 +29,14 @@ final class Plan {
         return (plan & 128) != 0;
     }
 
+    static boolean isInstanceMethod(long plan) {
+        return (plan & 256) != 0;
+    }
+
+    static boolean isConstructor(long plan) {
+        return (plan & 512) != 0;
+    }
+
     /** The last bit stands for all later arguments too. */
     static boolean isSecretReference(long plan, int index) {
         return (plan >>> 32 + Math.min(index, 15) & 1) != 0;
@@ -43,6 +51,6 @@ final class Plan {
     }
 
     static int component(long plan) {
-        return (int) plan >>> 8;
+        return (int) plan >>> 10;
     }
 }
