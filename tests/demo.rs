@@ -13,8 +13,8 @@ fn the_demo_reports_the_four_faults_and_nothing_else() {
     demo.arg(project("examples/demo")).env("PRECEDENT", env!("CARGO_BIN_EXE_precedent")).env("PATH", path);
     let report = Ran::from(demo.output().unwrap()).expect(0).saying("4 findings").stdout;
     for summary in [
-        "Storefront.purchase called Cart.put, where it used to call Cart.quantityOf",
-        "Cart.subtotal called Catalog.<init>",
+        "Cart.quantityOf was skipped before Cart.put, in Storefront.purchase",
+        "Catalog.<init> was added",
         "Settings.currency returned \"USD\"",
         "Catalog.describe returned null",
     ] {

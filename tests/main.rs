@@ -15,6 +15,8 @@ mod host;
 mod jdk_values;
 mod learning;
 mod merging;
+mod order;
 mod plug_ins;
 mod secrets;
+mod sequences;
 mod traces;

@@ -2,22 +2,23 @@
 
 use std::collections::BTreeSet;
 
-use precedent_trace::{Call, Definitions, Ending, Observer, Run};
+use precedent_trace::{Call, Definitions, Ending, Observer, Outcome, Run};
 use serde::{Deserialize, Serialize};
 
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::invariants::ValueChecker;
 use crate::learner::{components_of, entry_at, is_modelled};
 use crate::model::ClassCache;
-use crate::order::{CallSequences, OrderChecker};
-use crate::{Finding, MethodKey, Model};
+use crate::order::{CallSequences, Endings, ObjectChecker, OrderChecker, Step, Technique};
+use crate::{Finding, FindingKind, MethodKey, Model};
 
 pub struct Checker<'model> {
     model: &'model Model,
     /// By method id: whether it was looked up, and what was found.
-    methods: Vec<Option<Option<Box<KnownMethod<'model>>>>>,
+    methods: Vec<Option<Option<Box<KnownMethod>>>>,
     sequences: CallSequences,
-    sequence: Vec<u32>,
+    sequence: Vec<Step>,
+    objects: ObjectChecker,
     values: ValueChecker<'model>,
     classes: ClassCache,
     log: FindingLog,
@@ -25,8 +26,9 @@ pub struct Checker<'model> {
     coverage: Coverage,
 }
 
-struct KnownMethod<'model> {
-    order: Option<OrderChecker<'model>>,
+struct KnownMethod {
+    order: Option<OrderChecker>,
+    endings: Endings,
 }
 
 /// How much of the model a run exercised. A run that touched none of it proves nothing.
@@ -43,6 +45,7 @@ impl<'model> Checker<'model> {
             methods: Vec::new(),
             sequences: CallSequences::default(),
             sequence: Vec::new(),
+            objects: ObjectChecker::new(model),
             values: ValueChecker::new(run),
             classes: ClassCache::default(),
             log: FindingLog::default(),
@@ -55,6 +58,12 @@ impl<'model> Checker<'model> {
     pub fn findings(&mut self, definitions: &Definitions) -> &[Finding] {
         self.values.flush(definitions, &mut self.log);
         self.log.findings()
+    }
+
+    /// As [`findings`](Self::findings), once the run is over.
+    pub fn finish(&mut self, definitions: &Definitions) -> &[Finding] {
+        self.objects.finish(self.model, definitions, &mut self.log);
+        self.findings(definitions)
     }
 
     pub fn components_called(&self, definitions: &Definitions) -> BTreeSet<String> {
@@ -70,6 +79,7 @@ impl Observer for Checker<'_> {
     #[inline]
     fn entered(&mut self, call: &Call<'_>) {
         self.sequences.entered(call);
+        self.objects.entered(call, self.position);
     }
 
     #[inline]
@@ -82,13 +92,20 @@ impl Observer for Checker<'_> {
             let (key, model) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
             self.coverage.checked_methods.insert(key.clone());
             self.values.prepare(call, &model.values, self.classes.invariants_for(self.model, key));
-            Some(Box::new(KnownMethod { order: OrderChecker::new(&model.order, &mut self.sequences) }))
+            let order =
+                OrderChecker::new(&model.order, Technique::for_sequences(&self.model.scope), &mut self.sequences.names);
+            Some(Box::new(KnownMethod { order, endings: model.endings }))
         });
         let Some(known) = known else { return };
         self.coverage.checked_calls += 1;
         self.values.observe(call, ending, occurrence, &mut self.log);
+        if let Outcome::Unfinished = ending.outcome
+            && let Some(objection) = known.endings.objection(call.definitions)
+        {
+            self.log.report(call.definitions, occurrence, FindingKind::Unended, 0, || objection);
+        }
         if has_sequence && let Some(order) = &mut known.order {
-            order.observe(&self.sequence, &self.sequences, call.definitions, occurrence, &mut self.log);
+            order.observe(&self.sequence, &self.sequences.names, call.definitions, occurrence, &mut self.log);
         }
     }
 }

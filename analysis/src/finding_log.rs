@@ -24,6 +24,7 @@ pub(crate) struct Occurrence {
 }
 
 /// A departure in words.
+#[derive(Clone)]
 pub(crate) struct Description {
     /// Follows the method's name: "returned null".
     pub summary: String,
@@ -48,7 +49,7 @@ impl FindingLog {
         kind: FindingKind,
         subject: u64,
         describe: impl FnOnce() -> Description,
-    ) {
+    ) -> &mut Finding {
         let mut is_new = false;
         let (index, scenario) = self.known.entry((occurrence.method, kind, subject)).or_insert_with(|| {
             is_new = true;
@@ -61,6 +62,7 @@ impl FindingLog {
             *scenario = occurrence.scenario;
             finding.scenarios.insert(definitions[occurrence.scenario].clone());
         }
+        finding
     }
 
     /// In the order of discovery.
@@ -84,18 +86,7 @@ fn new_finding(
         file: site.file.as_deref().map(str::to_owned),
         line: site.line,
     });
-    Finding {
-        id: format!("{:08x}", xxh3_64(identity.as_bytes()) as u32),
-        kind,
-        summary: format!("{}.{} {}", crate::method_key::simple_name(&key.class), key.name, description.summary),
-        count: 0,
-        scenarios: Default::default(),
-        method: key.to_string(),
-        signature: key.descriptor,
-        place: place.unwrap_or_default(),
-        expected: description.expected,
-        observed: description.observed,
-        position: occurrence.position,
-        consequences: Vec::new(),
-    }
+    let summary = format!("{}.{} {}", crate::method_key::simple_name(&key.class), key.name, description.summary);
+    let finding = Finding::new(xxh3_64(identity.as_bytes()), kind, description, place.unwrap_or_default());
+    Finding { summary, method: key.to_string(), signature: key.descriptor, position: occurrence.position, ..finding }
 }

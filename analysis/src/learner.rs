@@ -5,14 +5,15 @@ use std::collections::BTreeSet;
 use precedent_trace::{Call, Definitions, Ending, Method, MethodId, MethodKind, Observer, Run, ScenarioId, Verdict};
 
 use crate::invariants::ValueLearner;
-use crate::order::{CallSequences, OrderLearner};
+use crate::order::{CallSequences, EndingsLearner, ObjectLearner, OrderLearner, Step};
 use crate::{MethodModel, Model, Runs};
 
 pub struct Learner {
     run: Run,
     deltas: Vec<Option<Delta>>,
     sequences: CallSequences,
-    sequence: Vec<u32>,
+    sequence: Vec<Step>,
+    objects: ObjectLearner,
     /// By method id.
     was_called: Vec<bool>,
     model: Model,
@@ -28,13 +29,14 @@ struct Delta {
 struct MethodDelta {
     calls: u64,
     order: OrderLearner,
+    endings: EndingsLearner,
 }
 
 impl Learner {
     pub fn new(run: Run) -> Learner {
         let model = Model { scope: run.scope.clone(), runs: 1, ..Model::default() };
-        let sequences = CallSequences::default();
-        Learner { run, deltas: Vec::new(), sequences, sequence: Vec::new(), was_called: Vec::new(), model }
+        let (sequences, objects) = (CallSequences::default(), ObjectLearner::new(&run));
+        Learner { run, deltas: Vec::new(), sequences, sequence: Vec::new(), objects, was_called: Vec::new(), model }
     }
 
     pub fn components_called(&self, definitions: &Definitions) -> BTreeSet<String> {
@@ -46,6 +48,7 @@ impl Learner {
         for scenario in 0..self.deltas.len() {
             self.end_scenario(definitions, ScenarioId(scenario as u32), verdict);
         }
+        self.model.objects = self.objects.finish(definitions, |_| verdict.is_good());
         if !self.model.methods.is_empty() {
             self.model.notes.extend(definitions.notes().iter().cloned());
         }
@@ -69,7 +72,8 @@ impl Learner {
                 slot_names: definitions[id].slot_names().map(str::to_owned).collect(),
                 calls: method.calls,
                 values: delta.values.take(definitions, id),
-                order: method.order.finish(&self.sequences),
+                order: method.order.finish(&self.sequences.names, definitions),
+                endings: method.endings.finish(definitions, verdict),
             };
             self.model.add_method((&definitions[id]).into(), method, Runs::Same);
         }
@@ -80,6 +84,7 @@ impl Observer for Learner {
     #[inline(always)]
     fn entered(&mut self, call: &Call<'_>) {
         self.sequences.entered(call);
+        self.objects.entered(call);
     }
 
     #[inline(always)]
@@ -90,6 +95,7 @@ impl Observer for Learner {
                 && let Some(Some(method)) = delta.methods.get_mut(call.method.index())
             {
                 method.calls += 1;
+                method.endings.observe(call, ending.outcome);
                 if has_sequence {
                     method.order.observe(&self.sequence);
                 }

@@ -7,7 +7,7 @@ use precedent_trace::Note;
 use crate::MethodKey;
 use crate::invariants::{ClassInvariants, Declaration, Facts, ValueModel};
 use crate::method_key::simple_name;
-use crate::order::OrderModel;
+use crate::order::{Endings, OrderModel, SequenceModel};
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
@@ -16,6 +16,9 @@ pub struct Model {
     pub runs: u64,
     pub scenarios: BTreeSet<String>,
     pub methods: BTreeMap<MethodKey, MethodModel>,
+    /// The order of the calls on each object, by class.
+    pub objects: BTreeMap<String, OrderModel>,
+    pub sequences: SequenceModel,
     /// How classes were inspected, and which methods were not probed.
     pub notes: BTreeSet<Note>,
 }
@@ -27,6 +30,7 @@ pub struct MethodModel {
     pub calls: u64,
     pub values: ValueModel,
     pub order: OrderModel,
+    pub endings: Endings,
 }
 
 /// The invariants of each class, worked out when they are first needed.
@@ -60,6 +64,8 @@ impl Model {
         self.runs = runs.add(self.runs, other.runs);
         self.scenarios.extend(other.scenarios);
         self.notes.extend(other.notes);
+        self.sequences.merge(other.sequences);
+        other.objects.into_iter().for_each(|(class, order)| self.objects.entry(class).or_default().merge(order));
         for (key, method) in other.methods {
             self.add_method(key, method, runs);
         }
@@ -85,6 +91,15 @@ impl Model {
         self.methods.values().map(|method| method.calls).sum()
     }
 
+    pub fn is_empty(&self) -> bool {
+        self.methods.is_empty() && self.sequences.is_empty()
+    }
+
+    pub(crate) fn methods_of<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a MethodModel> {
+        let first = MethodKey { class: class.to_owned(), name: String::new(), descriptor: String::new() };
+        self.methods.range(first..).take_while(move |(key, _)| key.class == class).map(|(_, method)| method)
+    }
+
     pub(crate) fn add_method(&mut self, key: MethodKey, method: MethodModel, runs: Runs) {
         match self.methods.get_mut(&key) {
             Some(known) => known.merge(method, runs),
@@ -98,10 +113,8 @@ impl ClassCache {
     pub fn invariants_for(&mut self, model: &Model, key: &MethodKey) -> &ClassInvariants {
         let has_receiver = model.methods.get(key).is_some_and(MethodModel::has_receiver);
         self.0.entry(has_receiver.then(|| key.class.clone())).or_insert_with(|| {
-            let first = MethodKey { class: key.class.clone(), name: String::new(), descriptor: String::new() };
-            let methods =
-                model.methods.range(first..).take_while(|(other, _)| has_receiver && other.class == key.class);
-            ClassInvariants::of(methods.filter(|(_, method)| method.has_receiver()).map(|(_, method)| &method.values))
+            let methods = model.methods_of(&key.class).filter(|method| has_receiver && method.has_receiver());
+            ClassInvariants::of(methods.map(|method| &method.values))
         })
     }
 }
@@ -119,5 +132,6 @@ impl MethodModel {
         self.calls += other.calls;
         self.values.merge(other.values, runs);
         self.order.merge(other.order);
+        self.endings.merge(other.endings);
     }
 }

@@ -38,12 +38,22 @@ impl Model {
             let members: Vec<&str> = notes.iter().map(|note| note.member.as_str()).collect();
             lines.push("class", &(&notes[0].class, &notes[0].treatment, members));
         }
+        self.sequences.write(&mut lines);
+        for (class, order) in &self.objects {
+            lines.indent = "";
+            lines.push("objects", class);
+            lines.indent = "  ";
+            order.write(&mut lines);
+        }
         for (key, method) in &self.methods {
             lines.indent = "";
             lines.push("method", &(&key.class, &key.name, &key.descriptor));
             lines.indent = "  ";
             lines.push("slots", &method.slot_names);
             lines.push("calls", &method.calls);
+            if method.endings != Default::default() {
+                lines.push("endings", &method.endings);
+            }
             method.values.write(&mut lines);
             method.order.write(&mut lines);
         }
@@ -109,12 +119,18 @@ fn read_line(
                 member,
             }));
         }
+        ("sequence" | "window", None) => model.sequences.read(tag, json)?,
+        ("objects", None) => drop(model.objects.insert(from_str(json)?, Default::default())),
+        ("order", None) => {
+            model.objects.last_entry().ok_or_else(|| invalid("it has no subject"))?.get_mut().read(json)?
+        }
         ("method", _) => {
             let (class, name, descriptor) = from_str(json)?;
             methods.push((MethodKey { class, name, descriptor }, MethodModel::default()));
         }
         ("slots", Some((_, method))) => method.slot_names = from_str(json)?,
         ("calls", Some((_, method))) => method.calls = from_str(json)?,
+        ("endings", Some((_, method))) => method.endings = from_str(json)?,
         ("order", Some((_, method))) => method.order.read(json)?,
         (_, Some((_, method))) => method.values.read(tag, json)?,
         (_, None) => return Err(invalid(format_args!("unknown entry {tag:?}"))),

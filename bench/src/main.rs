@@ -8,6 +8,7 @@ mod hosts;
 mod lab;
 mod overhead;
 mod selection;
+mod sequences;
 mod upgrades;
 mod verifier;
 
@@ -26,6 +27,7 @@ const USAGE: &str = "bench/run STUDY, which is one of:
   verifier [NAME...]
                   the JDK and real libraries pass the JVM's verifier with every probe
   overhead        nanoseconds added per call, beside JFR method tracing
+  sequences       events that learn and check get through in a second
   upgrades DIR    real library upgrades: each folder in DIR has a Client.java and a case.json";
 
 fn main() -> Result<()> {
@@ -39,6 +41,7 @@ fn main() -> Result<()> {
         ["hosts", ref names @ ..] => hosts::run(names),
         ["verifier", ref names @ ..] => verifier::run(names),
         ["overhead"] => overhead::run(),
+        ["sequences"] => sequences::run(),
         ["upgrades", cases] => upgrades::run(Path::new(cases)),
         _ => bail!(USAGE),
     }

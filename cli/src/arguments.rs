@@ -47,6 +47,9 @@ pub fn parse() -> Result<Request> {
     if verb != Verb::Show && request.options.get(Key::Format) == Some("dtrace") {
         bail!("only traces can be written as dtrace; use --format text or json");
     }
+    if verb != Verb::Show && request.options.get(Key::Format) == Some("dot") {
+        bail!("only a model's automata can be written as dot; use --format text or json");
+    }
     match (verb, request.files.is_empty(), request.command.is_empty()) {
         (Verb::Learn | Verb::Check, true, true) | (Verb::Record, _, true) => {
             bail!("there is nothing to {name}; give a command after --, as in 'precedent {name} -- mvn test'")
@@ -61,7 +64,7 @@ fn interface() -> Command {
     let command = Arg::new(COMMAND).last(true).num_args(1..).value_parser(value_parser!(OsString));
     let command = command.help("Any command that starts JVMs: java, mvn or a script");
     let files = Arg::new(FILE).num_args(1..).action(ArgAction::Append).value_parser(value_parser!(PathBuf));
-    let files = files.help("Traces, or folders of them");
+    let files = files.help("Traces or other files (see --from), or folders of them");
     let models = files.clone().required(true).value_name("MODEL").help("Models with the same scope");
     let two_models = models.clone().action(ArgAction::Set).num_args(2).value_names(["OLD", "NEW"]).help("Two models");
     let subcommand = |&(verb, name, about): &(Verb, &'static str, &'static str)| {

@@ -2,7 +2,7 @@
 
 use anyhow::{Result, anyhow, bail};
 use precedent_import::{Replayed, Trace};
-use precedent_options::{Key, Options, Scope, VOCABULARY};
+use precedent_options::{Input, Key, Options, Scope, Spec, VOCABULARY, Verb};
 use precedent_trace::Observer;
 
 use crate::arguments::Request;
@@ -10,7 +10,7 @@ use crate::status::say;
 
 /// Takes on the scope, and so the kind of input, of a model or a trace, which `source` names.
 pub fn adopt_scope(request: &mut Request, scope: &[(String, String)], source: &str) -> Result<()> {
-    if Options::from_pairs(scope)?.is_from_daikon() {
+    if Options::from_pairs(scope)?.input() != Input::Jvm {
         leave_jvm_options(request)?;
     }
     request.options.adopt_scope(scope).map_err(|error| {
@@ -20,20 +20,21 @@ pub fn adopt_scope(request: &mut Request, scope: &[(String, String)], source: &s
 
 /// Fails if the options do not suit the kind of input.
 pub fn settle_scope(request: &mut Request) -> Result<()> {
-    match request.options.is_from_daikon() && request.command.is_empty() {
+    match request.options.input() != Input::Jvm && request.command.is_empty() {
         true => leave_jvm_options(request),
         false => Ok(Scope::new(&request.options).map(drop)?),
     }
 }
 
 pub fn find(request: &Request) -> Result<Vec<Trace>> {
-    match request.options.is_from_daikon() {
-        true => {
-            let secret_words: Vec<String> = request.options.all(Key::Secret).map(str::to_owned).collect();
-            Trace::find_daikon(&request.files, &request.options.scope_pairs(), &secret_words)
-        }
-        false => Trace::find(&request.files),
+    match request.options.input() {
+        Input::Daikon => Trace::find_daikon(&request.files, &request.options.scope_pairs(), &secret_words(request)),
+        _ => Trace::find(&request.files),
     }
+}
+
+pub fn secret_words(request: &Request) -> Vec<String> {
+    request.options.all(Key::Secret).map(str::to_owned).collect()
 }
 
 pub fn replay(trace: &Trace, observer: &mut impl Observer) -> Result<Replayed> {
@@ -44,8 +45,12 @@ pub fn replay(trace: &Trace, observer: &mut impl Observer) -> Result<Replayed> {
 
 /// Under another scope the borders lie elsewhere, so the calls are not comparable.
 pub fn require_scope(trace: &Trace, options: &Options) -> Result<()> {
-    if trace.run.scope != options.scope_pairs() {
-        let (recorded, wanted) = (scope_in_words(&trace.run.scope), scope_in_words(&options.scope_pairs()));
+    let of_recording = |mut scope: Vec<(String, String)>| {
+        scope.retain(|(name, _)| Spec::named(name).is_none_or(|spec| spec.verbs.contains(&Verb::Record)));
+        scope_in_words(&scope)
+    };
+    let (recorded, wanted) = (of_recording(trace.run.scope.clone()), of_recording(options.scope_pairs()));
+    if recorded != wanted {
         let path = trace.path.display();
         bail!(
             "the scope of the trace {path} is {recorded}, but the model's is {wanted}; record it again with the model's"
@@ -61,11 +66,13 @@ pub fn scope_in_words(pairs: &[(String, String)]) -> String {
     }
 }
 
-/// Daikon's front end has already chosen what to record. What `precedent.toml` says of that is meant for JVMs.
+/// Another tool has already chosen what to record. What `precedent.toml` says of that is meant for JVMs.
 fn leave_jvm_options(request: &mut Request) -> Result<()> {
-    for spec in VOCABULARY.iter().filter(|spec| spec.is_scope && !matches!(spec.key, Key::From | Key::Secret)) {
+    for spec in
+        VOCABULARY.iter().filter(|spec| spec.is_scope && spec.verbs.contains(&Verb::Record) && spec.key != Key::Secret)
+    {
         if request.flags.is_set(spec.key) {
-            bail!("--{} chooses what a JVM records; leave it out with Daikon's files", spec.name);
+            bail!("--{} chooses what a JVM records; leave it out with --from", spec.name);
         }
         request.options.remove(spec.key);
     }

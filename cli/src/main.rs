@@ -10,6 +10,7 @@ mod execution;
 mod formats;
 mod inputs;
 mod scope_audit;
+mod sequences;
 mod status;
 mod verbs;
 

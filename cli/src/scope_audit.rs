@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use anyhow::{Result, bail};
-use precedent_options::{Key, Options, Scope, Verb};
+use precedent_options::{Input, Key, Options, Scope, Verb};
 use precedent_store::job::Activity;
 
 use crate::arguments::Request;
@@ -32,7 +32,7 @@ pub fn patterns_matched(request: &Request, executions: &[Execution]) -> Result<(
 }
 
 pub fn components_ran(options: &Options, activity: &Activity) -> Result<()> {
-    if options.is_from_daikon() {
+    if options.input() != Input::Jvm {
         return Ok(());
     }
     let scope = Scope::new(options)?;

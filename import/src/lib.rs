@@ -3,6 +3,10 @@
 #![forbid(unsafe_code)]
 
 pub mod daikon;
+mod sequences;
+mod text;
 mod trace;
 
+pub use sequences::{SequenceReader, SequenceSink};
+pub use text::text_files;
 pub use trace::{Replayed, Trace};

@@ -7,7 +7,7 @@ mod pattern;
 mod scope;
 mod vocabulary;
 
-pub use options::{Mode, OptionError, Options, nearest};
+pub use options::{Input, Mode, OptionError, Options, nearest};
 pub use pattern::Pattern;
 pub use scope::{Component, MAX_DEPTH, PlugIns, Scope};
 pub use vocabulary::{Key, Spec, VOCABULARY, ValueKind, Verb};

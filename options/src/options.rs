@@ -21,6 +21,15 @@ pub enum Mode {
     Record,
 }
 
+/// Where events come from.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Input {
+    /// A command, or the traces of one.
+    Jvm,
+    Daikon,
+    Sequences,
+}
+
 #[derive(Debug, PartialEq, thiserror::Error)]
 pub enum OptionError {
     #[error("unknown option {given:?}; the nearest is '{nearest}'")]
@@ -96,7 +105,11 @@ impl Options {
 
     /// Takes on a stored scope. It is an error to have asked for another, whose calls would not be comparable.
     pub fn adopt_scope(&mut self, stored: &[(String, String)]) -> Result<(), OptionError> {
-        let stored = Options::from_pairs(stored)?;
+        let mut stored = Options::from_pairs(stored)?;
+        // A model keeps sequences, from which any learner can derive its automata. Only guards need more.
+        if let Some(learner) = self.get(Key::Automata).filter(|&learner| learner != "gktail") {
+            stored.set(Key::Automata, learner)?;
+        }
         for key in self.0.keys().copied().filter(|key| key.spec().is_scope) {
             let (given, stored) = (self.in_words(key), stored.in_words(key));
             if given != stored {
@@ -142,8 +155,12 @@ impl Options {
         self.get(Key::Runs).and_then(|runs| runs.parse().ok()).unwrap_or(1)
     }
 
-    pub fn is_from_daikon(&self) -> bool {
-        self.get(Key::From) == Some("daikon")
+    pub fn input(&self) -> Input {
+        match self.get(Key::From) {
+            Some("daikon") => Input::Daikon,
+            Some("sequences") => Input::Sequences,
+            _ => Input::Jvm,
+        }
     }
 
     pub fn mode(&self) -> Mode {

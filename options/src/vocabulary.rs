@@ -19,6 +19,7 @@ pub enum Key {
     Field,
     Secret,
     SecretType,
+    Automata,
     Classes,
     Fresh,
     From,
@@ -69,6 +70,10 @@ pub struct Spec {
 
 const WATCHING: &[Verb] = &[Learn, Check, Record, Agent];
 
+const LEARNERS: &[&str] = &["kbehavior", "ktail", "gktail", "protocol"];
+const INPUTS: &[&str] = &["trace", "daikon", "sequences"];
+const FORMATS: &[&str] = &["text", "json", "dot", "dtrace"];
+
 pub const VOCABULARY: &[Spec] = &[
     option(Key::Model, "model", Path, &[Learn, Check, Show, Merge, Agent], "The model [default: precedent.model]")
         .short('m'),
@@ -84,13 +89,22 @@ pub const VOCABULARY: &[Spec] = &[
     scope(Key::Field, "field", Member, "Also read these fields, though they are private"),
     scope(Key::Secret, "secret", Word, "Also mask what has this word in its name"),
     scope(Key::SecretType, "secret-type", Pattern, "Also mask all objects of these classes"),
+    Spec {
+        verbs: &[Learn, Check, Show, Agent],
+        ..scope(
+            Key::Automata,
+            "automata",
+            Choice(LEARNERS),
+            "The learner for order [default: kbehavior, and protocol for objects]",
+        )
+    },
     option(Key::Classes, "classes", Flag, &[Show], "List each class's inspectors, and what was skipped and why"),
     option(Key::Fresh, "fresh", Flag, &[Learn], "Start over, instead of adding to the model"),
     Spec {
         verbs: &[Learn, Check, Show],
-        ..scope(Key::From, "from", Choice(&["trace", "daikon"]), "The kind of FILE [default: the model's, or trace]")
+        ..scope(Key::From, "from", Choice(INPUTS), "The kind of FILE [default: the model's, or trace]")
     },
-    option(Key::Format, "format", Choice(&["text", "json", "dtrace"]), &[Check, Show, Diff], "The form of the output"),
+    option(Key::Format, "format", Choice(FORMATS), &[Check, Show, Diff], "The form of the output"),
     option(Key::Output, "output", Path, &[Check, Record, Show, Diff, Agent], "Where the report, findings or traces go")
         .short('o'),
     option(Key::Mode, "mode", Choice(&["learn", "check", "record"]), &[Agent], "What the agent does [default: check]"),

@@ -13,7 +13,7 @@ use precedent_trace::WIPED;
 pub use self::names::Names;
 use self::values::{SHORTEST_FINDABLE, Values};
 
-const MASK: &str = "<masked>";
+pub const MASK: &str = "<masked>";
 const LONGEST_NAME: usize = 100;
 
 pub struct Secrets {

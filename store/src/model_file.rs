@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
 use precedent_analysis::{Model, ParseError, Runs};
+use precedent_options::Options;
 
 use crate::Replacement;
 
@@ -49,9 +50,11 @@ pub fn add(path: &Path, learned: Model, is_fresh: bool) -> Result<Model> {
     let replacement = replacement(path)?;
     let _lock = precedent_os::lock_directory(replacement.directory()).map_err(|error| unwritable(path, error))?;
     let mut model = load_unless_fresh(path, is_fresh)?.unwrap_or_default();
-    if model.runs > 0 && model.scope != learned.scope {
+    let mut wanted = Options::from_pairs(&learned.scope)?;
+    if model.runs > 0 && (wanted.adopt_scope(&model.scope).is_err() || wanted.scope_pairs() != learned.scope) {
         bail!("the model {} has another scope; start over with --fresh, or name another with -m", path.display());
     }
+    model.scope.clone_from(&learned.scope);
     model.merge(learned, Runs::Distinct);
     replacement.commit(&model.to_text()).map_err(|error| unwritable(path, error))?;
     Ok(model)

@@ -284,6 +284,20 @@ impl Method {
         self.name.contains("lambda$")
     }
 
+    /// The compiler numbers lambdas through the class, so an edit elsewhere renumbers them.
+    pub fn lasting_name(&self) -> &str {
+        match self.is_lambda() {
+            true => self.name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('$'),
+            false => &self.name,
+        }
+    }
+
+    /// Whether its class is a component by itself, and not part of a library.
+    #[inline]
+    pub fn is_own_code(&self) -> bool {
+        self.component.as_ref() == Some(&self.class)
+    }
+
     /// The name of each slot of a call: `this` if there is one, then the parameters.
     pub fn slot_names(&self) -> impl Iterator<Item = &str> {
         let receiver = self.has_receiver().then_some("this");

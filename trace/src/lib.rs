@@ -22,8 +22,8 @@ mod wire;
 
 pub use decoder::Decoder;
 pub use definitions::{
-    Definition, Definitions, Inspector, Layout, Lingering, Method, MethodId, MethodKind, Note, Owner, Parameter, Primitive,
-    ScenarioId, Shape, ShapeId, Site, SiteId, Treatment, WatchedClass, java_type,
+    Definition, Definitions, Inspector, Layout, Lingering, Method, MethodId, MethodKind, Note, Owner, Parameter,
+    Primitive, ScenarioId, Shape, ShapeId, Site, SiteId, Treatment, WatchedClass, java_type,
 };
 pub use event::{Call, Ending, Observer, Outcome};
 pub use known::Known;

@@ -18,6 +18,13 @@ pub struct Run {
     pub scope: Vec<(String, String)>,
 }
 
+impl Run {
+    /// If not, it was imported from another tool's files.
+    pub fn is_of_a_jvm(&self) -> bool {
+        self.scope.iter().all(|(name, _)| name != "from")
+    }
+}
+
 /// How a scenario ended.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Verdict {

@@ -161,7 +161,14 @@ impl Policy for ClassPolicy<'_> {
             return None;
         }
         let (method, callee) = (self.shared(&caller.name()), self.shared(&call.name));
-        self.sites.push(Site { class: self.name.clone(), method, file: self.file.clone(), line: call.line, callee, is_in_hash_order: call.is_in_hash_order });
+        self.sites.push(Site {
+            class: self.name.clone(),
+            method,
+            file: self.file.clone(),
+            line: call.line,
+            callee,
+            is_in_hash_order: call.is_in_hash_order,
+        });
         Some((self.first_ids.site as usize + self.sites.len() - 1) as i32)
     }
 }

@@ -68,9 +68,10 @@ impl Task {
                 let reply = loop {
                     let tick = file.as_ref().map(|_| Instant::now() + TICK);
                     let farewell = decode_until(tick, inbox, buffer, &mut decoder, &mut checker)?;
-                    file.as_mut()
-                        .map(|file| file.append_new(checker.findings(decoder.definitions()), mask))
-                        .transpose()?;
+                    let definitions = decoder.definitions();
+                    let findings =
+                        if farewell.is_some() { checker.finish(definitions) } else { checker.findings(definitions) };
+                    file.as_mut().map(|file| file.append_new(findings, mask)).transpose()?;
                     match farewell {
                         Some((_, reply)) => break reply,
                         None => buffer.collect(),

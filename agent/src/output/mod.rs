@@ -59,7 +59,8 @@ impl Output {
         let mut trace = None;
         let task = match (options.mode(), known) {
             (Mode::Learn, _) => Task::Learn { run, model: is_bare.then_some(model_path) },
-            (Mode::Check, Some(model)) => {
+            (Mode::Check, Some(mut model)) => {
+                model.scope = options.scope_pairs();
                 let file = is_bare.then(|| FindingsFile::open(options.path(Key::Output))).transpose()?;
                 Task::Check { run, model, file }
             }

@@ -1,5 +1,6 @@
 //! Finite automata over numbered events, and the ways to learn one from sequences.
 
+mod acceptor;
 mod automaton;
 #[cfg(test)]
 mod display_tests;
@@ -12,6 +13,7 @@ pub mod protocol;
 mod simplification;
 mod state_elimination;
 
+pub use acceptor::Acceptor;
 pub use automaton::{Automaton, START, StateId, Walk};
 pub use extension::{Extension, ExtensionKind, MOST_EXTENSIONS, extensions};
 pub use simplification::simplified;

@@ -96,5 +96,5 @@ impl ResultKind {
 
 /// A library's return instructions are its own affair.
 pub(super) fn tells_sites_apart(method: &Method) -> bool {
-    method.component.as_ref() == Some(&method.class) && method.return_lines.len() <= MAX_RETURN_SITES
+    method.is_own_code() && method.return_lines.len() <= MAX_RETURN_SITES
 }

@@ -1,22 +1,19 @@
 //! Follows, for each open call, the calls that it makes to other components.
 
 use precedent_trace::{Call, Method, MethodKind, Outcome};
-use rustc_hash::FxHashMap;
 
-use super::Symbol;
-use super::loops::{KEPT_ROUNDS, surplus};
+use super::{Names, Step, Symbol};
 use crate::learner::entry_at;
-
-/// After compression. A call that makes more has no order worth enforcing.
-pub(super) const MAX_LENGTH: usize = 200;
 
 /// Ends the sequence of a call that threw. No method has this name.
 pub(super) const THROW: &str = "throw";
 
+/// Collections and class loaders call these, as often as hashes and timing have it.
+pub(super) const INCIDENTAL: [&str; 6] = ["hashCode", "equals", "compareTo", "compare", "loadClass", "findClass"];
+
 #[derive(Default)]
 pub(crate) struct CallSequences {
-    names: Vec<String>,
-    symbols: FxHashMap<String, Symbol>,
+    pub names: Names,
     /// By method id.
     callees: Vec<Option<Callee>>,
     lanes: Vec<Lane>,
@@ -25,7 +22,7 @@ pub(crate) struct CallSequences {
 #[derive(Default)]
 struct Lane {
     /// The sequences of all open calls, outermost first.
-    symbols: Vec<Symbol>,
+    steps: Vec<Step>,
     /// Only for the calls that have made a call, so that the others cost nothing.
     starts: Vec<Start>,
 }
@@ -38,7 +35,6 @@ struct Start {
 #[derive(Clone, Copy)]
 enum Callee {
     Always(Symbol),
-    /// When a JDK collection makes the call, how often it does so depends on hashes.
     FromWatchedCode(Symbol),
     Never,
 }
@@ -49,37 +45,24 @@ impl CallSequences {
         if call.nesting > 0
             && let Some(symbol) = self.symbol_of(call)
         {
-            entry_at(&mut self.lanes, call.lane).append(call.nesting - 1, symbol);
+            entry_at(&mut self.lanes, call.lane).append(call.nesting - 1, Step::of(call, symbol));
         }
     }
 
     /// Moves the call's sequence into `sequence`. Returns false if the call never ended, so that it has none.
     #[inline(always)]
-    pub fn ended(&mut self, call: &Call<'_>, outcome: Outcome<'_>, sequence: &mut Vec<Symbol>) -> bool {
+    pub fn ended(&mut self, call: &Call<'_>, outcome: Outcome<'_>, sequence: &mut Vec<Step>) -> bool {
         sequence.clear();
         if let Some(lane) = self.lanes.get_mut(call.lane)
             && let Some(start) = lane.starts.pop_if(|start| start.nesting == call.nesting)
         {
-            sequence.extend_from_slice(&lane.symbols[start.index..]);
-            lane.symbols.truncate(start.index);
+            sequence.extend_from_slice(&lane.steps[start.index..]);
+            lane.steps.truncate(start.index);
         }
         if let Outcome::Threw(_) = outcome {
-            sequence.push(self.symbol(THROW));
+            sequence.push(Step::firm(self.names.symbol(THROW)));
         }
         !matches!(outcome, Outcome::Unfinished)
-    }
-
-    pub(super) fn name(&self, symbol: Symbol) -> &str {
-        &self.names[symbol as usize]
-    }
-
-    pub(super) fn symbol(&mut self, name: &str) -> Symbol {
-        if let Some(&symbol) = self.symbols.get(name) {
-            return symbol;
-        }
-        self.symbols.insert(name.to_owned(), self.names.len() as Symbol);
-        self.names.push(name.to_owned());
-        self.names.len() as Symbol - 1
     }
 
     #[inline(always)]
@@ -100,17 +83,11 @@ impl CallSequences {
 
     #[cold]
     fn classify(&mut self, method: &Method) -> Callee {
-        // The compiler numbers lambdas through the class, so an edit elsewhere renumbers them.
-        let name = match method.is_lambda() {
-            true => method.name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('$'),
-            false => &method.name,
-        };
-        let symbol = self.symbol(&format!("{}.{name}", method.class));
-        match name {
-            _ if method.kind == MethodKind::Initializer || method.is_resumable => Callee::Never,
-            "hashCode" | "equals" | "compareTo" | "compare" | "loadClass" | "findClass" => {
-                Callee::FromWatchedCode(symbol)
-            }
+        let symbol = self.names.symbol(&format!("{}.{}", method.class, method.lasting_name()));
+        match method.kind {
+            _ if method.is_resumable => Callee::Never,
+            MethodKind::Initializer => Callee::Never,
+            _ if INCIDENTAL.contains(&&*method.name) => Callee::FromWatchedCode(symbol),
             _ => Callee::Always(symbol),
         }
     }
@@ -118,17 +95,12 @@ impl CallSequences {
 
 impl Lane {
     /// To the sequence of the open call at `nesting`, which is the innermost.
-    fn append(&mut self, nesting: usize, symbol: Symbol) {
+    fn append(&mut self, nesting: usize, step: Step) {
         match self.starts.last() {
-            Some(start) if start.nesting == nesting => {
-                if self.symbols.len() - start.index <= MAX_LENGTH {
-                    self.symbols.push(symbol);
-                    self.symbols.truncate(self.symbols.len() - surplus(&self.symbols[start.index..], KEPT_ROUNDS));
-                }
-            }
+            Some(start) if start.nesting == nesting => step.append_to(&mut self.steps, start.index),
             _ => {
-                self.starts.push(Start { nesting, index: self.symbols.len() });
-                self.symbols.push(symbol);
+                self.starts.push(Start { nesting, index: self.steps.len() });
+                self.steps.push(step);
             }
         }
     }

@@ -1,18 +1,35 @@
-//! The order in which a method calls other components.
+//! The order of events: the calls that a method makes, the calls on an object, and the lines of a file of sequences.
 //!
 //! kBehavior's result depends on the order of its input. So a model keeps sequences, and the automaton is derived from
 //! them in a fixed order.
 
 mod call_sequences;
 mod checker;
+mod departure;
+mod files;
+
 mod learner;
 mod loops;
 mod model;
+mod names;
+mod objects;
+mod pictures;
+mod steps;
+mod technique;
+mod unended;
 
 pub(crate) use call_sequences::CallSequences;
 pub(crate) use checker::OrderChecker;
-pub use checker::listed;
+pub use departure::{Explanation, listed};
+pub use files::{SequenceChecker, SequenceLearner, SequenceModel, TooVaried};
 pub(crate) use learner::OrderLearner;
 pub use model::OrderModel;
+pub use names::Names;
+pub(crate) use objects::{ObjectChecker, ObjectLearner};
+pub use pictures::{Picture, Subject};
+pub(crate) use steps::Step;
+pub(crate) use technique::Technique;
+pub use unended::Endings;
+pub(crate) use unended::EndingsLearner;
 
 use crate::automata::Symbol;

@@ -104,7 +104,12 @@ impl<'a> Prober<'_, 'a> {
     }
 }
 
-fn choose_sites(code: &Code, lines: &Lines, is_in_hash_order: &dyn Fn(u32) -> bool, policy: &mut impl Policy) -> Result<Vec<Site>, Malformed> {
+fn choose_sites(
+    code: &Code,
+    lines: &Lines,
+    is_in_hash_order: &dyn Fn(u32) -> bool,
+    policy: &mut impl Policy,
+) -> Result<Vec<Site>, Malformed> {
     let mut sites = Vec::new();
     for (index, instruction) in code.instructions.iter().enumerate() {
         let kind = match instruction.opcode {
@@ -115,8 +120,13 @@ fn choose_sites(code: &Code, lines: &Lines, is_in_hash_order: &dyn Fn(u32) -> bo
             _ => continue,
         };
         let callee = code.class.pool.member(instruction.pool_index())?;
-        let call =
-            Invocation { kind, owner: text(callee.class), name: text(callee.name), line: lines.at(instruction.offset), is_in_hash_order: is_in_hash_order(instruction.offset) };
+        let call = Invocation {
+            kind,
+            owner: text(callee.class),
+            name: text(callee.name),
+            line: lines.at(instruction.offset),
+            is_in_hash_order: is_in_hash_order(instruction.offset),
+        };
         sites.extend(policy.site(code.method, &call).map(|id| Site { instruction: index, id }));
     }
     Ok(sites)

@@ -18,6 +18,8 @@ pub struct Difference {
     removed: Vec<MethodKey>,
     added: Vec<MethodKey>,
     changed: Vec<Change>,
+    /// Of objects and of files, by their subject: the sequences that were lost, and those that were gained.
+    orders: BTreeMap<String, [Vec<String>; 2]>,
 }
 
 struct Change {
@@ -36,7 +38,14 @@ impl Difference {
         let only_in = |one: &Model, other: &Model| {
             one.methods.keys().filter(|key| !other.methods.contains_key(key)).cloned().collect()
         };
-        let mut difference = Difference { removed: only_in(&old, new), added: only_in(new, &old), changed: Vec::new() };
+        let mut difference =
+            Difference { removed: only_in(&old, new), added: only_in(new, &old), ..Difference::default() };
+        let (before, after) = (orders(&old), orders(new));
+        difference.orders.extend(before.keys().chain(after.keys()).filter_map(|subject| {
+            let [old, new] = [&before, &after].map(|orders| orders.get(subject).cloned().unwrap_or_default());
+            let changes = [old.difference(&new), new.difference(&old)].map(|only| only.cloned().collect());
+            (old != new).then(|| (subject.clone(), changes))
+        }));
         let later = statements(new);
         for (key, before) in statements(&old) {
             let Some(after) = later.get(key) else { continue };
@@ -53,6 +62,11 @@ impl Difference {
         self.removed.len() + self.added.len() + self.changed.len()
     }
 
+    /// In how many orders of objects or of files they differ.
+    pub fn orders(&self) -> usize {
+        self.orders.len()
+    }
+
     pub fn write_text(&self, output: &mut dyn Write) -> Result<()> {
         for (sign, methods) in [('-', &self.removed), ('+', &self.added)] {
             methods.iter().try_for_each(|key| writeln!(output, "{sign} {}", printable(&key.with_parameters())))?;
@@ -65,6 +79,12 @@ impl Difference {
                         .iter()
                         .try_for_each(|text| writeln!(output, "  {sign} {label:<6} {}", printable(text)))?;
                 }
+            }
+        }
+        for (subject, changes) in &self.orders {
+            writeln!(output, "~ {}", printable(subject))?;
+            for (sign, sequences) in ['-', '+'].iter().zip(changes) {
+                sequences.iter().try_for_each(|text| writeln!(output, "  {sign} order  {}", printable(text)))?;
             }
         }
         Ok(())
@@ -80,10 +100,12 @@ impl Difference {
             (entry["lost"], entry["gained"]) = (parts(&change.lost), parts(&change.gained));
             entry
         };
+        let order = |(subject, [lost, gained]): (_, &[_; 2])| json!({ "of": subject, "lost": lost, "gained": gained });
         let difference = json!({
             "removed": self.removed.iter().map(method).collect::<Value>(),
             "added": self.added.iter().map(method).collect::<Value>(),
             "changed": self.changed.iter().map(change).collect::<Value>(),
+            "orders": self.orders.iter().map(order).collect::<Value>(),
         });
         json::write(output, &difference)
     }
@@ -96,6 +118,13 @@ fn statements(model: &Model) -> BTreeMap<&MethodKey, Statements> {
         statements.insert(key, [entry, exit, text::sequences(method)]);
     }
     statements
+}
+
+fn orders(model: &Model) -> BTreeMap<String, BTreeSet<String>> {
+    let objects = model.objects.iter().map(|(class, order)| {
+        (format!("objects of {class}"), order.sequences().map(|(sequence, _)| sequence.join(" ")).collect())
+    });
+    objects.chain([("sequences".to_owned(), model.sequences.statements().map(str::to_owned).collect())]).collect()
 }
 
 fn without(these: &Statements, those: &Statements) -> Statements {

@@ -31,15 +31,17 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
             "method": key.to_string(),
             "signature": key.descriptor,
             "calls": method.calls,
+            "unended": method.endings.unended,
             "entry": entry,
             "exit": exit,
             "order": super::text::sequences(method),
         })
     };
     let methods: Vec<Value> = model.all_facts().map(method).collect();
+    let automata: Vec<Value> = model.pictures().map(|picture| super::automata::to_json(&picture)).collect();
     write(
         output,
-        &json!({ "runs": model.runs, "scenarios": model.scenarios, "class_invariants": classes, "methods": methods }),
+        &json!({ "runs": model.runs, "scenarios": model.scenarios, "class_invariants": classes, "methods": methods, "automata": automata }),
     )
 }
 

@@ -1,5 +1,6 @@
 //! One file for each form of output.
 
+pub mod automata;
 pub mod classes;
 pub mod difference;
 pub mod events;

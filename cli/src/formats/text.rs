@@ -2,6 +2,7 @@
 
 use std::io::{Result, Write};
 
+use precedent_analysis::order::{Explanation, Subject};
 use precedent_analysis::{Finding, FindingKind, MethodModel, Model};
 
 use super::{Report, printable};
@@ -17,9 +18,20 @@ pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
 
 pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
     let (methods, runs) = (counted(model.methods.len(), "method"), counted(model.runs, "run"));
-    writeln!(output, "{methods}, learned from {} in {runs}", counted(model.calls(), "call"))?;
+    match model.sequences.is_empty() {
+        true => writeln!(output, "{methods}, learned from {} in {runs}", counted(model.calls(), "call"))?,
+        false => writeln!(output, "learned from {}", counted(model.runs, "sequence"))?,
+    }
     model.scope.iter().try_for_each(|(name, value)| row(output, name, value))?;
     model.scenarios.iter().try_for_each(|scenario| row(output, "scenario", scenario))?;
+    let automata = super::automata::in_words(model);
+    automata.get(&Subject::Sequences).map(|order| row(output, "order", order)).transpose()?;
+    for (subject, order) in &automata {
+        if let Subject::Objects(class) = subject {
+            writeln!(output, "\nobjects of {}", printable(class))?;
+            row(output, "order", order)?;
+        }
+    }
     let mut described_class = None;
     for (key, method, facts) in model.all_facts() {
         if !facts.receiver.is_empty() && described_class.replace(&key.class) != Some(&key.class) {
@@ -29,7 +41,10 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
         writeln!(output, "\n{}  {}", printable(&key.with_parameters()), counted(method.calls, "call"))?;
         rows(output, "entry", &facts.entry)?;
         rows(output, "exit", &facts.exit)?;
-        rows(output, "calls", &sequences(method))?;
+        automata.get(&Subject::Calls(key)).map(|order| row(output, "calls", order)).transpose()?;
+        if method.endings.unended > 0 {
+            row(output, "never ended", &counted(method.endings.unended, "call"))?;
+        }
     }
     Ok(())
 }
@@ -45,20 +60,29 @@ fn write_finding(output: &mut dyn Write, finding: &Finding) -> Result<()> {
     let headline = match finding.kind {
         FindingKind::Exception => "changed exception",
         FindingKind::Result => "changed result",
+        FindingKind::Order if finding.method.is_empty() => "changed order",
         FindingKind::Order => "changed calls",
+        FindingKind::Protocol => "new use",
+        FindingKind::Unended => "unended call",
         FindingKind::Input => "new input",
     };
     writeln!(output, "{headline}: {}  [{}]", printable(&finding.summary), finding.id)?;
-    row(output, "method", &finding.method_key().with_parameters())?;
-    if let Some(caller) = &finding.place.caller {
-        let place = match (&finding.place.file, finding.place.line) {
-            (Some(file), Some(line)) => format!(" ({file}:{line})"),
-            _ => String::new(),
-        };
-        row(output, "called from", &format!("{caller}{place}"))?;
+    if !finding.method.is_empty() {
+        row(output, "method", &finding.method_key().with_parameters())?;
+    }
+    let line = finding.place.file.as_ref().zip(finding.place.line).map(|(file, line)| format!("{file}:{line}"));
+    match (&finding.place.caller, line) {
+        (Some(caller), Some(line)) => row(output, "called from", &format!("{caller} ({line})"))?,
+        (Some(caller), None) => row(output, "called from", caller)?,
+        (None, Some(line)) => row(output, "at", &line)?,
+        (None, None) => {}
     }
     row(output, "before", &finding.expected)?;
     row(output, "now", &finding.observed)?;
+    if let Some(Explanation { interpretation, confidence, .. }) = &finding.explanation {
+        let name = serde_json::json!(interpretation);
+        row(output, "read as", &format!("{}, with confidence {confidence:.2}", name.as_str().unwrap_or_default()))?;
+    }
     let scenarios = abridged(finding.scenarios.iter().cloned(), SHOWN_SCENARIOS).join(", ");
     row(output, "seen", &format!("{}, in {scenarios}", counted(finding.count, "time")))?;
     let consequences = finding.consequences.iter().map(|consequence| consequence.summary.clone());

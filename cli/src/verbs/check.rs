@@ -2,7 +2,7 @@
 
 use anyhow::{Result, bail};
 use precedent_analysis::{Checker, Coverage, Finding, FindingKind, Model, rank};
-use precedent_options::{Key, Mode};
+use precedent_options::{Input, Key, Mode};
 use precedent_store::job::{Activity, Harvest};
 use precedent_store::model_file;
 
@@ -11,8 +11,8 @@ use crate::destination::Destination;
 use crate::execution::{Execution, execute};
 use crate::formats::{self, Report};
 use crate::inputs::{self, adopt_scope, replay, require_scope};
-use crate::scope_audit;
 use crate::status::{Exit, counted, say};
+use crate::{scope_audit, sequences};
 
 #[derive(Default)]
 struct Evidence {
@@ -26,10 +26,18 @@ struct Evidence {
 
 pub fn run(mut request: Request) -> Result<Exit> {
     let path = request.options.model();
-    let model = model_file::load(&path)?;
+    let mut model = model_file::load(&path)?;
     adopt_scope(&mut request, &model.scope, &format!("the model {}", path.display()))?;
     inputs::settle_scope(&mut request)?;
+    model.scope = request.options.scope_pairs();
     let destination = Destination::of(&request.options, &request.files)?;
+    if request.options.input() == Input::Sequences {
+        let (findings, volume) = sequences::check(&request, &model)?;
+        let report = Report { findings, coverage: Coverage::default(), model: &model };
+        write(&request, destination, &report)?;
+        say(format_args!("{} in {volume}", tally(&report)));
+        return Ok(if report.findings.is_empty() { Exit::Done } else { Exit::Findings });
+    }
     let mut evidence = match request.command.is_empty() {
         true => from_traces(&request, &model)?,
         false => from_command(&request)?,
@@ -39,17 +47,14 @@ pub fn run(mut request: Request) -> Result<Exit> {
 
     // An empty report would read as an all-clear.
     if gap.is_none() || !report.findings.is_empty() {
-        destination.write(|output| match request.options.get(Key::Format) {
-            Some("json") => formats::json::write_report(output, &report),
-            _ => formats::text::write_report(output, &report),
-        })?;
+        write(&request, destination, &report)?;
     }
     if let Some(gap) = gap {
         return Err(gap);
     }
     say(format_args!(
         "{} in {} to {} of the model's {}",
-        if report.findings.is_empty() { "no findings".to_owned() } else { counted(report.findings.len(), "finding") },
+        tally(&report),
         counted(report.coverage.checked_calls, "call"),
         report.coverage.checked_methods.len(),
         counted(model.methods.len(), "method"),
@@ -59,6 +64,17 @@ pub fn run(mut request: Request) -> Result<Exit> {
         (true, true) => Exit::CommandFailed,
         (true, false) => Exit::Done,
     })
+}
+
+fn write(request: &Request, destination: Destination, report: &Report<'_>) -> Result<()> {
+    destination.write(|output| match request.options.get(Key::Format) {
+        Some("json") => formats::json::write_report(output, report),
+        _ => formats::text::write_report(output, report),
+    })
+}
+
+fn tally(report: &Report<'_>) -> String {
+    if report.findings.is_empty() { "no findings".to_owned() } else { counted(report.findings.len(), "finding") }
 }
 
 fn from_command(request: &Request) -> Result<Evidence> {
@@ -89,7 +105,7 @@ fn from_traces(request: &Request, model: &Model) -> Result<Evidence> {
             evidence.has_failed = true;
         }
         let definitions = replayed.definitions();
-        let mut findings = checker.findings(definitions).to_vec();
+        let mut findings = checker.finish(definitions).to_vec();
         findings.retain(|finding| replayed.has_nesting || finding.kind != FindingKind::Order);
         evidence.add(findings, checker.coverage().clone(), checker.components_called(definitions));
     }

@@ -22,10 +22,13 @@ pub fn run(request: Request) -> Result<Exit> {
         Some("json") => difference.write_json(output),
         _ => difference.write_text(output),
     })?;
-    if difference.methods() == 0 {
+    let parts = [(difference.methods(), "method"), (difference.orders(), "order")];
+    let parts: Vec<String> =
+        parts.iter().filter(|(count, _)| *count > 0).map(|&(count, noun)| counted(count, noun)).collect();
+    if parts.is_empty() {
         say("the models say the same");
         return Ok(Exit::Done);
     }
-    say(format_args!("the models differ in {}", counted(difference.methods(), "method")));
+    say(format_args!("the models differ in {}", parts.join(" and ")));
     Ok(Exit::Findings)
 }

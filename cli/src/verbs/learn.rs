@@ -2,15 +2,16 @@
 
 use anyhow::{Result, bail};
 use precedent_analysis::{Learner, Model, Runs};
-use precedent_options::{Key, Mode};
+use precedent_options::{Input, Key, Mode, Spec, Verb};
 use precedent_store::job::{Activity, Harvest};
 use precedent_store::model_file;
+use precedent_trace::Run;
 
 use crate::arguments::Request;
 use crate::execution::{Execution, execute};
 use crate::inputs::{self, adopt_scope, replay, require_scope};
-use crate::scope_audit;
 use crate::status::{Exit, counted, say};
+use crate::{scope_audit, sequences};
 
 /// What the runs of one invocation add.
 #[derive(Default)]
@@ -29,6 +30,11 @@ pub fn run(mut request: Request) -> Result<Exit> {
         adopt_scope(&mut request, &known.scope, &format!("the model {}", path.display()))?;
     }
     inputs::settle_scope(&mut request)?;
+    if request.options.input() == Input::Sequences {
+        let (learned, volume) = sequences::learn(&request)?;
+        save(&request, learned, &volume.to_string(), known.is_some())?;
+        return Ok(Exit::Done);
+    }
     let lessons = match request.command.is_empty() {
         true => from_traces(&mut request, known.is_some())?,
         false => from_command(&request)?,
@@ -41,7 +47,7 @@ pub fn run(mut request: Request) -> Result<Exit> {
     }
     if lessons.model.methods.is_empty() {
         if lessons.failure.is_none() && lessons.failed_jvms == 0 {
-            if request.options.is_from_daikon() {
+            if request.options.input() == Input::Daikon {
                 bail!("the files hold no call; give a .dtrace with samples in it");
             }
             bail!("no call crossed a component's border; use a command that calls the classes in scope");
@@ -58,21 +64,30 @@ pub fn run(mut request: Request) -> Result<Exit> {
         counted(lessons.model.methods.len(), "method"),
         counted(lessons.model.runs, "run")
     );
-    let model = model_file::add(&path, lessons.model, is_fresh)?;
-    match known {
-        Some(_) => say(format_args!(
-            "learned {added}; added to {}, which now holds {}",
-            path.display(),
-            counted(model.runs, "run")
-        )),
-        None => say(format_args!("learned {added}; wrote {}", path.display())),
+    let unended = lessons.model.methods.iter().filter(|(_, method)| method.endings.unended > 0);
+    if let Some((first, _)) = unended.clone().next() {
+        let calls = counted(unended.map(|(_, method)| method.endings.unended).sum::<u64>(), "call");
+        say(format_args!("{calls} never ended, such as one to {first}; 'precedent show' marks their methods"));
     }
+    let model = save(&request, lessons.model, &added, known.is_some())?;
     if model.runs == 1 {
         say(
             "constants, sets and bounds are enforced only once they have held in two runs; learn again, or use --runs 2",
         );
     }
     Ok(if lessons.failure.is_some() { Exit::CommandFailed } else { Exit::Done })
+}
+
+fn save(request: &Request, learned: Model, added: &str, has_model: bool) -> Result<Model> {
+    let path = request.options.model();
+    let model = model_file::add(&path, learned, request.options.is_set(Key::Fresh))?;
+    match (has_model, path.display()) {
+        (true, path) => {
+            say(format_args!("learned {added}; added to {path}, which now holds {}", counted(model.runs, "run")))
+        }
+        (false, path) => say(format_args!("learned {added}; wrote {path}")),
+    }
+    Ok(model)
 }
 
 fn from_command(request: &Request) -> Result<Lessons> {
@@ -101,14 +116,19 @@ fn from_traces(request: &mut Request, has_model: bool) -> Result<Lessons> {
     let mut traces = inputs::find(request)?;
     traces.sort_by(|left, right| left.run.id.cmp(&right.run.id));
     if !has_model {
-        adopt_scope(request, &traces[0].run.scope, &format!("the trace {}", traces[0].path.display()))?;
+        // How to learn is no property of a trace.
+        let is_for_learning =
+            |(name, _): &(String, String)| Spec::named(name).is_some_and(|spec| !spec.verbs.contains(&Verb::Record));
+        let mut scope = traces[0].run.scope.clone();
+        scope.extend(request.options.scope_pairs().into_iter().filter(is_for_learning));
+        adopt_scope(request, &scope, &format!("the trace {}", traces[0].path.display()))?;
     }
     let mut lessons = Lessons::default();
     for jvms in traces.chunk_by(|left, right| left.run.id == right.run.id) {
         let mut run = Model::default();
         for trace in jvms {
             require_scope(trace, &request.options)?;
-            let mut learner = Learner::new(trace.run.clone());
+            let mut learner = Learner::new(Run { scope: request.options.scope_pairs(), ..trace.run.clone() });
             let replayed = replay(trace, &mut learner)?;
             lessons.failed_jvms += usize::from(!replayed.verdict.is_good());
             lessons.activity.extend(learner.components_called(replayed.definitions()));

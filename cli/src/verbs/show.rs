@@ -3,17 +3,19 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use crate::sequences;
+use anyhow::{Result, anyhow, bail};
+use precedent_analysis::order::Names;
 use precedent_import::Trace;
 use precedent_import::daikon::export::Census;
-use precedent_options::Key;
+use precedent_options::{Input, Key};
 use precedent_store::model_file;
 use precedent_trace::Note;
 
 use crate::arguments::Request;
 use crate::destination::Destination;
 use crate::formats::events::EventLines;
-use crate::formats::{classes, json, text};
+use crate::formats::{automata, classes, json, text};
 use crate::inputs::{self, replay};
 use crate::status::Exit;
 
@@ -24,6 +26,10 @@ pub fn run(request: Request) -> Result<Exit> {
         _ if is_export => export(&request),
         [] => show_model(&request, &request.options.model()),
         [file] if model_file::is_model(file) => show_model(&request, file),
+        _ if request.options.get(Key::Format) == Some("dot") => {
+            bail!("only a model has automata; learn the files first")
+        }
+        _ if request.options.input() == Input::Sequences => show_sequences(&request),
         _ if request.options.is_set(Key::Classes) => show_classes(&request, &notes_in_traces(&request)?),
         _ => show_events(&request),
     }?;
@@ -31,12 +37,16 @@ pub fn run(request: Request) -> Result<Exit> {
 }
 
 fn show_model(request: &Request, path: &Path) -> Result<()> {
-    let model = model_file::load(path)?;
+    let mut model = model_file::load(path)?;
+    let mut options = request.flags.clone();
+    options.adopt_scope(&model.scope).map_err(|error| anyhow!("{error} for the model {}", path.display()))?;
+    model.scope = options.scope_pairs();
     if request.options.is_set(Key::Classes) {
         return show_classes(request, &model.notes);
     }
     Destination::of(&request.options, &request.files)?.write(|output| match request.options.get(Key::Format) {
         Some("json") => json::write_model(output, &model),
+        Some("dot") => automata::write_dot(output, &model),
         _ => text::write_model(output, &model),
     })
 }
@@ -78,6 +88,24 @@ fn show_events(request: &Request) -> Result<()> {
         lines.finish()
     })?;
     replayed
+}
+
+fn show_sequences(request: &Request) -> Result<()> {
+    let mut read = Ok(());
+    Destination::of(&request.options, &request.files)?.write(|output| {
+        let mut written = Ok(());
+        let volume = sequences::read(request, &mut Names::default(), |line, events, names| {
+            for &event in events {
+                let event =
+                    serde_json::json!({ "line": line.number, "event": names.name(event), "scenario": line.scenario() });
+                written = std::mem::replace(&mut written, Ok(())).and_then(|()| writeln!(output, "{event}"));
+            }
+            Ok(())
+        });
+        read = volume.map(drop);
+        written
+    })?;
+    read
 }
 
 fn destination(request: &Request, traces: &[Trace]) -> Result<Destination> {

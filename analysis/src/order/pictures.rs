@@ -1,0 +1,64 @@
+//! A model's automata, for a reader.
+
+use super::departure::short;
+use super::model::Ended;
+use super::{Names, OrderModel, Technique};
+use crate::automata::{Automaton, Symbol, regular_expression, simplified};
+use crate::{MethodKey, Model};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Subject<'a> {
+    /// The calls that the method makes.
+    Calls(&'a MethodKey),
+    /// The calls on each object of the class.
+    Objects(&'a str),
+    Sequences,
+}
+
+pub struct Picture<'a> {
+    pub subject: Subject<'a>,
+    pub automaton: Automaton,
+    pub is_enforced: bool,
+    names: Names,
+}
+
+impl Model {
+    /// Methods that never made a call have none.
+    pub fn pictures(&self) -> impl Iterator<Item = Picture<'_>> {
+        let (for_sequences, for_objects) = (Technique::for_sequences(&self.scope), Technique::for_objects(&self.scope));
+        let calls = self.methods.iter().map(move |(key, method)| (Subject::Calls(key), &method.order, for_sequences));
+        let objects = self.objects.iter().map(move |(class, order)| (Subject::Objects(class), order, for_objects));
+        let of_files = (!self.sequences.is_empty()).then(|| {
+            let mut names = Names::default();
+            let automaton = simplified(&self.sequences.automaton(for_sequences, &mut names));
+            Picture { subject: Subject::Sequences, automaton, is_enforced: true, names }
+        });
+        calls
+            .chain(objects)
+            .filter_map(|(subject, order, technique)| Picture::of(subject, order, technique))
+            .chain(of_files)
+    }
+}
+
+impl<'a> Picture<'a> {
+    pub fn label(&self, symbol: Symbol) -> &str {
+        match self.subject {
+            Subject::Calls(_) => short(self.names.name(symbol)),
+            Subject::Objects(_) | Subject::Sequences => self.names.name(symbol),
+        }
+    }
+
+    /// If it is short.
+    pub fn expression(&self) -> Option<String> {
+        regular_expression(&self.automaton, |symbol| self.label(symbol).to_owned())
+    }
+
+    fn of(subject: Subject<'a>, order: &OrderModel, technique: Technique) -> Option<Picture<'a>> {
+        let mut names = Names::default();
+        order.samples(Ended::Normally, &mut names).iter().find(|(sequence, _)| !sequence.is_empty())?;
+        let enforced = order.enforced(Ended::Normally, technique, &mut names);
+        let is_enforced = enforced.is_some();
+        let automaton = simplified(&enforced.unwrap_or_else(|| order.automaton(technique, &mut names)));
+        Some(Picture { subject, automaton, is_enforced, names })
+    }
+}
