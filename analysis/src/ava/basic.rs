@@ -2,8 +2,12 @@
 
 use super::Pattern;
 use super::paths::ShortestPaths;
-use super::repair::{Cost, EXTRA_EVENT, FAULT, MISSING_EVENT, MOST_FOR_MISSING_EVENTS, Price, Repair};
+use super::repair::{Cost, EXTRA_EVENT, FAULT, MISSING_EVENT, Price, Repair};
 use super::window::Window;
+use crate::automata::Symbol;
+
+/// Among this many stray events, one or two may fit by chance. A discount keeps them from splitting the fault.
+const LONG_STRETCH: usize = 7;
 
 pub fn repairs(window: &Window) -> Vec<Repair> {
     let mut best: Vec<Repair> = Vec::new();
@@ -13,19 +17,19 @@ pub fn repairs(window: &Window) -> Vec<Repair> {
         let paths = ShortestPaths::from(&window.region.automaton, &window.history[start]);
         for end in start..=window.events.len() {
             let extra = end - start;
-            if extra * EXTRA_EVENT > lowest {
-                break;
+            let is_repeat = is_repeat(window.events, start, end);
+            if !is_repeat && cost_of_extra(extra) > lowest {
+                continue;
             }
-            let is_repeat = extra == 1 && start > 0 && window.events[start - 1] == window.events[start];
             for &(state, remaining) in &window.resumptions[end] {
                 let Some(missing) = paths.length_to(state) else { continue };
-                let for_missing = (missing * MISSING_EVENT).min(MOST_FOR_MISSING_EVENTS);
                 let (pattern, for_events) = match (missing, extra) {
-                    (_, 0) => (Pattern::Delete, for_missing),
-                    // In a loop, a repeat is also a round with all else skipped, which is not how people see it.
-                    (0, _) if is_repeat => (Pattern::Insert, 0),
-                    (0, _) => (Pattern::Insert, extra * EXTRA_EVENT),
-                    _ => (Pattern::Replace, for_missing + extra * EXTRA_EVENT),
+                    (_, 0) => (Pattern::Delete, cost_of_jump(missing)),
+                    // In a loop, this is also a round with all else skipped, which is not how people see it.
+                    (0, 1) if is_repeat => (Pattern::Insert, 0),
+                    (0, _) if is_repeat => (Pattern::Insert, cost_of_jump(extra)),
+                    (0, _) => (Pattern::Insert, cost_of_extra(extra)),
+                    _ => (Pattern::Replace, cost_of_jump(missing) + cost_of_extra(extra)),
                 };
                 let price = Price { total: FAULT + for_events + remaining, remaining, blamed: missing + extra };
                 if best.iter().any(|known| known.pattern == pattern && known.price <= price) {
@@ -38,11 +42,23 @@ pub fn repairs(window: &Window) -> Vec<Repair> {
                     observed: window.offset + start..window.offset + end,
                     expected: paths.events_to(state),
                     blocks: None,
-                    resumed_in: window.region.originals[state],
                     price,
                 });
             }
         }
     }
     best
+}
+
+/// One wrong jump skips or repeats any number of events.
+fn cost_of_jump(events: usize) -> Cost {
+    (events * MISSING_EVENT).min(EXTRA_EVENT)
+}
+
+fn cost_of_extra(events: usize) -> Cost {
+    events * EXTRA_EVENT - if events >= LONG_STRETCH { FAULT } else { 0 }
+}
+
+fn is_repeat(events: &[Symbol], start: usize, end: usize) -> bool {
+    events[..start].ends_with(&events[start..end]) || events[end..].starts_with(&events[start..end])
 }

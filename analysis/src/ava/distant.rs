@@ -46,5 +46,5 @@ fn leading_to(state: StateId, paths: &ShortestPaths, start: usize, end: usize) -
         (0, _) => Pattern::Insert,
         _ => Pattern::Replace,
     };
-    Repair { pattern, observed: start..end, expected, blocks: None, resumed_in: state, price: Price::default() }
+    Repair { pattern, observed: start..end, expected, blocks: None, price: Price::default() }
 }

@@ -26,9 +26,9 @@ pub const MOST_ANOMALIES: usize = 32;
 /// One anomaly for each independent departure, in the sequence's order. Empty exactly if the sequence is accepted.
 pub fn explain(automaton: &Automaton, sequence: &[Symbol]) -> Vec<Anomaly> {
     let mut departures = Vec::new();
-    let (mut position, mut state) = (0, START);
+    let (mut position, mut states) = (0, vec![START]);
     while departures.len() < MOST_ANOMALIES {
-        let walk = automaton.walk(state, &sequence[position..]);
+        let walk = automaton.walk_from_any(&states, &sequence[position..]);
         let departure = position + walk.length;
         if departure == sequence.len() {
             if !automaton.can_end(&walk) {
@@ -37,12 +37,13 @@ pub fn explain(automaton: &Automaton, sequence: &[Symbol]) -> Vec<Anomaly> {
             }
             break;
         }
-        let window = Window::around(automaton, sequence, (position, state), departure);
+        let window = Window::around(automaton, sequence, (position, &states), departure);
         let mut repairs = repair::ranked([basic::repairs(&window), reordering::repairs(&window)].concat());
         if repairs.first().is_none_or(|best| window.is_too_small_for(best)) {
             repairs = vec![distant::repair(automaton, &walk.states, sequence, departure)];
         }
-        (position, state) = (repairs[0].observed.end, repairs[0].resumed_in);
+        let repaired = [&sequence[position..repairs[0].observed.start], &repairs[0].expected].concat();
+        (position, states) = (repairs[0].observed.end, automaton.walk_from_any(&states, &repaired).states);
         departures.push(Departure { position: departure, repairs });
     }
     folding::anomalies(&departures, sequence)

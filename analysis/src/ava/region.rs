@@ -17,9 +17,8 @@ const UNOBSERVED_DISTANCE: usize = 3;
 pub struct Region {
     /// With its own numbering of states.
     pub automaton: Automaton,
-    /// Each state's number in the whole automaton.
-    pub originals: Vec<StateId>,
     pub is_whole: bool,
+    /// By each state's number in the whole automaton.
     numbers: FxHashMap<StateId, StateId>,
 }
 
@@ -58,7 +57,7 @@ impl Region {
                 }
             }
         }
-        Region { automaton, originals, is_whole: queue.is_empty(), numbers }
+        Region { automaton, is_whole: queue.is_empty(), numbers }
     }
 
     pub fn renumbered(&self, originals: &[StateId]) -> Vec<StateId> {

@@ -65,8 +65,8 @@ impl Search<'_> {
 
     fn consider(&mut self, [start, early_end, late_start, end]: [usize; 4], states: &[StateId]) {
         let (window, events) = (self.window, self.window.events);
-        let onward = states.iter().filter_map(|&state| Some((window.remaining_cost(end, state)?, state)));
-        let Some((remaining, state)) = onward.min() else { return };
+        let onward = states.iter().filter_map(|&state| window.remaining_cost(end, state));
+        let Some(remaining) = onward.min() else { return };
         let (early, late) = (early_end - start, end - late_start);
         // Moving a block later is moving its neighbour earlier, so the shorter one is said to have moved.
         let (patterns, blamed): (&[Pattern], usize) = match early.cmp(&late) {
@@ -88,7 +88,6 @@ impl Search<'_> {
                         .map(|block| &events[block])
                         .concat(),
                     blocks: Some((early, late)),
-                    resumed_in: window.region.originals[state],
                     price,
                 });
             }

@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::Pattern;
-use crate::automata::{StateId, Symbol};
+use crate::automata::Symbol;
 
 pub type Cost = usize;
 
@@ -12,8 +12,6 @@ pub const FAULT: Cost = 4;
 /// An observed event is evidence, and it is dearer to dismiss one than to suppose that one was skipped.
 pub const EXTRA_EVENT: Cost = 4;
 pub const MISSING_EVENT: Cost = 1;
-/// One wrong jump skips any number of events.
-pub const MOST_FOR_MISSING_EVENTS: Cost = 4;
 
 #[derive(Clone, Debug)]
 pub struct Repair {
@@ -24,7 +22,6 @@ pub struct Repair {
     pub expected: Vec<Symbol>,
     /// For a reordering: the lengths of the block that came too early and of the one that came too late.
     pub blocks: Option<(usize, usize)>,
-    pub resumed_in: StateId,
     pub price: Price,
 }
 
@@ -42,8 +39,15 @@ pub struct Price {
 /// Best first. The others stay only if they are about as cheap and leave no more to explain, which drops the halves
 /// of a reordering.
 pub fn ranked(mut repairs: Vec<Repair>) -> Vec<Repair> {
+    // A replace that is an insert with one end matched by chance, and with more to be supposed missing, adds nothing.
+    if let Some(insert) = repairs.iter().find(|repair| repair.pattern == Pattern::Insert).map(|repair| repair.price) {
+        repairs.retain(|Repair { pattern, price, .. }| {
+            *pattern != Pattern::Replace || price.remaining < insert.remaining || price.blamed < insert.blamed
+        });
+    }
     // On a tie, the reordering: it needs no event to appear or vanish.
-    repairs.sort_by_key(|repair| (repair.price, repair.blocks.is_none(), repair.pattern != Pattern::Swap));
+    repairs
+        .sort_by_key(|repair| (repair.price, repair.blocks.is_none(), repair.pattern != Pattern::Swap, repair.pattern));
     if let Some(best) = repairs.first().map(|repair| repair.price) {
         repairs.retain(|repair| repair.price.remaining <= best.remaining && repair.price.total <= best.total + FAULT);
     }

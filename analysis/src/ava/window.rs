@@ -29,11 +29,16 @@ pub struct Window<'a> {
 }
 
 impl<'a> Window<'a> {
-    /// The automaton follows the sequence from the position and state `since` until `departure`.
-    pub fn around(whole: &Automaton, sequence: &'a [Symbol], since: (usize, StateId), departure: usize) -> Window<'a> {
+    /// The automaton follows the sequence from the position and states `since` until `departure`.
+    pub fn around(
+        whole: &Automaton,
+        sequence: &'a [Symbol],
+        since: (usize, &[StateId]),
+        departure: usize,
+    ) -> Window<'a> {
         let offset = departure.saturating_sub(EVENTS_BEFORE).max(since.0);
         let events = &sequence[offset..sequence.len().min(departure + EVENTS_AFTER)];
-        let mut history = vec![whole.walk(since.1, &sequence[since.0..offset]).states];
+        let mut history = vec![whole.walk_from_any(since.1, &sequence[since.0..offset]).states];
         for (position, &event) in sequence[offset..departure].iter().enumerate() {
             history.push(whole.walk_from_any(&history[position], &[event]).states);
         }
