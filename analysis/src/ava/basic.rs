@@ -17,8 +17,8 @@ pub fn repairs(window: &Window) -> Vec<Repair> {
         let paths = ShortestPaths::from(&window.region.automaton, &window.history[start]);
         for end in start..=window.events.len() {
             let extra = end - start;
-            let is_repeat = is_repeat(window.events, start, end);
-            if !is_repeat && cost_of_extra(extra) > lowest {
+            let repeated = repeated_block(window.events, start, end);
+            if repeated.is_none() && cost_of_extra(extra) > lowest {
                 continue;
             }
             for &(state, remaining) in &window.resumptions[end] {
@@ -26,9 +26,11 @@ pub fn repairs(window: &Window) -> Vec<Repair> {
                 let (pattern, for_events) = match (missing, extra) {
                     (_, 0) => (Pattern::Delete, cost_of_jump(missing)),
                     // In a loop, this is also a round with all else skipped, which is not how people see it.
-                    (0, 1) if is_repeat => (Pattern::Insert, 0),
-                    (0, _) if is_repeat => (Pattern::Insert, cost_of_jump(extra)),
-                    (0, _) => (Pattern::Insert, cost_of_extra(extra)),
+                    (0, _) if repeated == Some(1) => (Pattern::Insert, 0),
+                    (0, _) if repeated.is_some() => (Pattern::Insert, cost_of_jump(extra)),
+                    (0, 1) => (Pattern::Insert, EXTRA_EVENT),
+                    // In a loop, any two stray events are also two deletes, which would otherwise be cheaper.
+                    (0, _) => (Pattern::Insert, cost_of_extra(extra) - FAULT / 2),
                     _ => (Pattern::Replace, cost_of_jump(missing) + cost_of_extra(extra)),
                 };
                 let price = Price { total: FAULT + for_events + remaining, remaining, blamed: missing + extra };
@@ -59,6 +61,11 @@ fn cost_of_extra(events: usize) -> Cost {
     events * EXTRA_EVENT - if events >= LONG_STRETCH { FAULT } else { 0 }
 }
 
-fn is_repeat(events: &[Symbol], start: usize, end: usize) -> bool {
-    events[..start].ends_with(&events[start..end]) || events[end..].starts_with(&events[start..end])
+/// The length of the shortest neighbouring block of which the stretch is one or more copies.
+fn repeated_block(events: &[Symbol], start: usize, end: usize) -> Option<usize> {
+    let stretch = &events[start..end];
+    let copies_earlier =
+        |&length: &usize| events[start - length..].starts_with(stretch) && stretch.len().is_multiple_of(length);
+    let earlier = (1..=stretch.len().min(start)).find(copies_earlier);
+    earlier.or(events[end..].starts_with(stretch).then_some(stretch.len()))
 }
