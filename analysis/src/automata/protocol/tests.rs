@@ -42,6 +42,14 @@ fn a_dozen_objects_teach_a_life_cycle() {
 }
 
 #[test]
+fn each_fault_is_rejected_from_the_documented_number_of_objects() {
+    for (fault, objects) in [("<owcw", 4), ("<owcc", 4), ("<ow", 4), ("<oowc", 8), ("<wc", 12), ("<oc", 12)] {
+        let accepts = |each: u64| learned(&[("<owc", each), ("<owwc", each)]).accepts(&symbols(fault));
+        assert!(accepts(objects / 2 - 1) && !accepts(objects / 2), "{fault}");
+    }
+}
+
+#[test]
 fn two_objects_teach_only_the_constructor_and_the_events() {
     assert_verdicts(&learned(&[("<owc", 2)]), &["<owcw", "<wc", "<ow"], &["owc", "<o<wc", "<orc"]);
 }
