@@ -53,7 +53,12 @@ pub fn median(mut values: Vec<f64>) -> f64 {
 impl Lab {
     pub fn on_jdk(release: u32) -> Result<Lab> {
         let jdk = script("scripts/install-jdks", &[release.to_string()])?.into();
-        Ok(Lab { directory: tempfile::tempdir()?, jdk, variables: Vec::new() })
+        Ok(Lab { jdk, ..Lab::without_java()? })
+    }
+
+    /// For studies that only give Precedent files.
+    pub fn without_java() -> Result<Lab> {
+        Ok(Lab { directory: tempfile::tempdir()?, jdk: PathBuf::new(), variables: Vec::new() })
     }
 
     /// In the environment of all later commands.

@@ -1,5 +1,6 @@
 //! Benchmarks and long studies. `bench/run` builds and starts this, and `docs/benchmarks.md` has the figures.
 
+mod automata;
 mod completeness;
 mod contracts;
 mod engine;
@@ -17,6 +18,7 @@ use std::path::Path;
 use anyhow::{Result, bail};
 
 const USAGE: &str = "bench/run STUDY, which is one of:
+  automata DIR    each learner against reference automata: each folder in DIR has a traces.txt.gz and a truth.txt
   completeness [NAME...]
                   the share of real data classes whose state is all recorded
   contracts       false alarms and caught corruptions in six small programs
@@ -33,6 +35,7 @@ const USAGE: &str = "bench/run STUDY, which is one of:
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+        ["automata", classes] => automata::run(Path::new(classes)),
         ["completeness", ref names @ ..] => completeness::run(names),
         ["contracts"] => contracts::run(),
         ["engine"] => engine::run(None),
