@@ -10,6 +10,7 @@ mod daikon;
 mod demo;
 mod flattening;
 mod getters;
+mod guards;
 mod harness;
 mod host;
 mod jdk_values;

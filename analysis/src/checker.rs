@@ -6,6 +6,7 @@ use precedent_trace::{Call, Definitions, Ending, Observer, Outcome, Run};
 use serde::{Deserialize, Serialize};
 
 use crate::finding_log::{FindingLog, Occurrence};
+use crate::guards::GuardChecker;
 use crate::invariants::ValueChecker;
 use crate::learner::{components_of, entry_at, is_modelled};
 use crate::model::ClassCache;
@@ -19,6 +20,7 @@ pub struct Checker<'model> {
     sequences: CallSequences,
     sequence: Vec<Step>,
     objects: ObjectChecker,
+    guards: Option<Box<GuardChecker<'model>>>,
     values: ValueChecker<'model>,
     classes: ClassCache,
     log: FindingLog,
@@ -46,6 +48,7 @@ impl<'model> Checker<'model> {
             sequences: CallSequences::default(),
             sequence: Vec::new(),
             objects: ObjectChecker::new(model),
+            guards: GuardChecker::new(model, run),
             values: ValueChecker::new(run),
             classes: ClassCache::default(),
             log: FindingLog::default(),
@@ -78,7 +81,10 @@ impl<'model> Checker<'model> {
 impl Observer for Checker<'_> {
     #[inline]
     fn entered(&mut self, call: &Call<'_>) {
-        self.sequences.entered(call);
+        let symbol = self.sequences.entered(call);
+        if let Some(guards) = &mut self.guards {
+            guards.entered(call, symbol, &mut self.sequences.names);
+        }
         self.objects.entered(call, self.position);
     }
 
@@ -92,8 +98,9 @@ impl Observer for Checker<'_> {
             let (key, model) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
             self.coverage.checked_methods.insert(key.clone());
             self.values.prepare(call, &model.values, self.classes.invariants_for(self.model, key));
-            let order =
-                OrderChecker::new(&model.order, Technique::for_sequences(&self.model.scope), &mut self.sequences.names);
+            let names = &mut self.sequences.names;
+            let guarded = self.guards.as_mut().and_then(|guards| guards.automaton(call, names));
+            let order = OrderChecker::new(&model.order, Technique::for_sequences(&self.model.scope), guarded, names);
             Some(Box::new(KnownMethod { order, endings: model.endings }))
         });
         let Some(known) = known else { return };
@@ -106,6 +113,9 @@ impl Observer for Checker<'_> {
         }
         if has_sequence && let Some(order) = &mut known.order {
             order.observe(&self.sequence, &self.sequences.names, call.definitions, occurrence, &mut self.log);
+            if let Some(guards) = &mut self.guards {
+                guards.ended(call, ending.outcome, &mut self.sequences.names, occurrence, &mut self.log);
+            }
         }
     }
 }

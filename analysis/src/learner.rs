@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 
 use precedent_trace::{Call, Definitions, Ending, Method, MethodId, MethodKind, Observer, Run, ScenarioId, Verdict};
 
+use crate::guards::GuardLearner;
 use crate::invariants::ValueLearner;
 use crate::order::{CallSequences, EndingsLearner, ObjectLearner, OrderLearner, Step};
 use crate::{MethodModel, Model, Runs};
@@ -14,6 +15,7 @@ pub struct Learner {
     sequences: CallSequences,
     sequence: Vec<Step>,
     objects: ObjectLearner,
+    guards: Option<Box<GuardLearner>>,
     /// By method id.
     was_called: Vec<bool>,
     model: Model,
@@ -36,7 +38,17 @@ impl Learner {
     pub fn new(run: Run) -> Learner {
         let model = Model { scope: run.scope.clone(), runs: 1, ..Model::default() };
         let (sequences, objects) = (CallSequences::default(), ObjectLearner::new(&run));
-        Learner { run, deltas: Vec::new(), sequences, sequence: Vec::new(), objects, was_called: Vec::new(), model }
+        let guards = GuardLearner::new(&run);
+        Learner {
+            run,
+            deltas: Vec::new(),
+            sequences,
+            sequence: Vec::new(),
+            objects,
+            guards,
+            was_called: Vec::new(),
+            model,
+        }
     }
 
     pub fn components_called(&self, definitions: &Definitions) -> BTreeSet<String> {
@@ -68,11 +80,14 @@ impl Learner {
         self.model.scenarios.insert(definitions[scenario].clone());
         for (id, method) in (0..).map(MethodId).zip(delta.methods) {
             let Some(method) = method else { continue };
+            let guards =
+                self.guards.as_mut().map(|guards| guards.take(scenario, id, definitions, &self.sequences.names));
             let method = MethodModel {
                 slot_names: definitions[id].slot_names().map(str::to_owned).collect(),
                 calls: method.calls,
                 values: delta.values.take(definitions, id),
                 order: method.order.finish(&self.sequences.names, definitions),
+                guards: guards.unwrap_or_default(),
                 endings: method.endings.finish(definitions, verdict),
             };
             self.model.add_method((&definitions[id]).into(), method, Runs::Same);
@@ -83,13 +98,19 @@ impl Learner {
 impl Observer for Learner {
     #[inline(always)]
     fn entered(&mut self, call: &Call<'_>) {
-        self.sequences.entered(call);
+        let symbol = self.sequences.entered(call);
+        if let Some(guards) = &mut self.guards {
+            guards.entered(call, symbol);
+        }
         self.objects.entered(call);
     }
 
     #[inline(always)]
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
         let has_sequence = self.sequences.ended(call, ending.outcome, &mut self.sequence);
+        if let Some(guards) = &mut self.guards {
+            guards.ended(call, ending.outcome, &mut self.sequences.names);
+        }
         loop {
             if let Some(Some(delta)) = self.deltas.get_mut(call.scenario.index())
                 && let Some(Some(method)) = delta.methods.get_mut(call.method.index())

@@ -8,6 +8,7 @@ pub mod ava;
 mod checker;
 mod finding;
 mod finding_log;
+pub mod guards;
 pub mod invariants;
 mod learner;
 mod method_key;

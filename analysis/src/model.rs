@@ -1,10 +1,12 @@
 //! All that was learned. Merging is commutative and associative, so nothing depends on arrival order.
 
+use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 
 use precedent_trace::Note;
 
 use crate::MethodKey;
+use crate::guards::GuardModel;
 use crate::invariants::{ClassInvariants, Declaration, Facts, ValueModel};
 use crate::method_key::simple_name;
 use crate::order::{Endings, OrderModel, SequenceModel};
@@ -30,6 +32,7 @@ pub struct MethodModel {
     pub calls: u64,
     pub values: ValueModel,
     pub order: OrderModel,
+    pub guards: GuardModel,
     pub endings: Endings,
 }
 
@@ -73,7 +76,10 @@ impl Model {
 
     /// For texts that turned out to be secrets after they were learned.
     pub fn forget_texts(&mut self, is_secret: impl Fn(&str) -> bool) {
-        self.methods.values_mut().for_each(|method| method.values.forget_texts(&is_secret));
+        for method in self.methods.values_mut() {
+            method.values.forget_texts(&is_secret);
+            method.guards.forget_texts(&is_secret);
+        }
     }
 
     /// What holds of each method's values. It includes facts that still wait for a second run.
@@ -125,13 +131,19 @@ impl MethodModel {
     }
 
     fn merge(&mut self, other: MethodModel, runs: Runs) {
-        let unnamed = |names: &[String]| names.iter().filter(|name| name.starts_with("arg")).count();
-        if (unnamed(&other.slot_names), &other.slot_names) < (unnamed(&self.slot_names), &self.slot_names) {
-            self.slot_names = other.slot_names;
-        }
+        keep_better_names(&mut self.slot_names, other.slot_names);
         self.calls += other.calls;
         self.values.merge(other.values, runs);
         self.order.merge(other.order);
+        self.guards.merge(other.guards, runs);
         self.endings.merge(other.endings);
+    }
+}
+
+/// Prefers more names, and then those from the source to `arg0`. The choice does not depend on which came first.
+pub(crate) fn keep_better_names(known: &mut Vec<String>, other: Vec<String>) {
+    let rank = |names: &[String]| (Reverse(names.len()), names.iter().filter(|name| name.starts_with("arg")).count());
+    if (rank(&other), &other) < (rank(known), known) {
+        *known = other;
     }
 }

@@ -56,6 +56,7 @@ impl Model {
             }
             method.values.write(&mut lines);
             method.order.write(&mut lines);
+            method.guards.write(&mut lines);
         }
         lines.text.extend(END.bytes().chain(*b"\n"));
         lines.text
@@ -132,6 +133,7 @@ fn read_line(
         ("calls", Some((_, method))) => method.calls = from_str(json)?,
         ("endings", Some((_, method))) => method.endings = from_str(json)?,
         ("order", Some((_, method))) => method.order.read(json)?,
+        (_, Some((_, method))) if method.guards.reads(tag) => method.guards.read(tag, json)?,
         (_, Some((_, method))) => method.values.read(tag, json)?,
         (_, None) => return Err(invalid(format_args!("unknown entry {tag:?}"))),
     }

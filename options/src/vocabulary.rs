@@ -20,6 +20,7 @@ pub enum Key {
     Secret,
     SecretType,
     Automata,
+    Criterion,
     Classes,
     Fresh,
     From,
@@ -71,6 +72,7 @@ pub struct Spec {
 const WATCHING: &[Verb] = &[Learn, Check, Record, Agent];
 
 const LEARNERS: &[&str] = &["kbehavior", "ktail", "gktail", "protocol"];
+const CRITERIA: &[&str] = &["weak", "strong", "equivalence"];
 const INPUTS: &[&str] = &["trace", "daikon", "sequences"];
 const FORMATS: &[&str] = &["text", "json", "dot", "dtrace"];
 
@@ -97,6 +99,10 @@ pub const VOCABULARY: &[Spec] = &[
             Choice(LEARNERS),
             "The learner for order [default: kbehavior, and protocol for objects]",
         )
+    },
+    Spec {
+        verbs: &[Learn, Check, Show, Agent],
+        ..scope(Key::Criterion, "criterion", Choice(CRITERIA), "Which states gktail merges [default: weak]")
     },
     option(Key::Classes, "classes", Flag, &[Show], "List each class's inspectors, and what was skipped and why"),
     option(Key::Fresh, "fresh", Flag, &[Learn], "Start over, instead of adding to the model"),

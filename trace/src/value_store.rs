@@ -141,6 +141,25 @@ impl ValueStore {
         *node = Node { bits: hash.unwrap_or(0), span, length: size, whole, ordered, ..*node };
     }
 
+    /// Copies a value of another store, so that it outlives its event. Returns its position here.
+    pub fn push_copy(&mut self, value: Value<'_>) -> u32 {
+        let (position, source) = (self.position(), &value.store.nodes[value.position as usize..]);
+        for node in &source[..source[0].span as usize] {
+            let mut copy = *node;
+            if node.kind == Kind::Text {
+                let kept = value.store.kept_text(node);
+                copy.bits = (self.text.len() as u64) << 32 | kept.len() as u64;
+                self.text.push_str(kept);
+            }
+            self.nodes.push(copy);
+        }
+        position
+    }
+
+    pub fn clear(&mut self) {
+        self.truncate(Mark { nodes: 0, text: 0 });
+    }
+
     /// `block` starts with `length` ASCII characters. All of it is copied, since a fixed size needs no loop.
     #[inline(always)]
     pub(crate) fn push_short_text(&mut self, shape: ShapeId, block: &str, length: u32) {

@@ -201,12 +201,7 @@ impl BatchChecker {
             };
             log.report(judge.definitions, occurrence, kind, xxh3_64(claim.subject().as_bytes()), || {
                 let names: Vec<String> = judge.definitions[occurrence.method].slot_names().map(str::to_owned).collect();
-                let shown = |column: &Column<'_>| {
-                    let offender =
-                        column.at(row).iter().position(|&cell| judge.is_offender(&claim.predicate, *column, cell));
-                    offender.map_or(0..column.at(row).len(), |index| index..index + 1)
-                };
-                let values: Vec<_> = columns.iter().map(|column| (*column, &column.at(row)[shown(column)])).collect();
+                let values = judge.evidence(&claim.predicate, columns, row);
                 let witnesses = model.witnesses(|case| fact.applies_to(case)).unwrap_or_default();
                 Wording { slot_names: &names, witnesses: &witnesses }.violation(fact, &values, judge.definitions)
             });

@@ -106,7 +106,7 @@ fn interest(claim: &Claim) -> (u8, bool, usize) {
     )
 }
 
-fn goes_without_saying(claim: &Claim, declaration: &Declaration<'_>, witnesses: &Witnesses) -> bool {
+pub(super) fn goes_without_saying(claim: &Claim, declaration: &Declaration<'_>, witnesses: &Witnesses) -> bool {
     let variable = &claim.variables[0];
     let is_receiver = variable.depth == 0
         && variable.root == Root::Slot(0)

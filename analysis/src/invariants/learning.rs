@@ -1,6 +1,6 @@
 //! Folds batches of calls into witnesses.
 
-use precedent_trace::{Call, Definitions, Ending, Method, MethodId, Run};
+use precedent_trace::{Call, Definitions, Ending, MethodId, Run};
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::ArithmeticLearner;
@@ -28,8 +28,8 @@ struct MethodLearner {
     batches: Vec<(BatchKey, Box<BatchLearner>)>,
 }
 
-struct BatchLearner {
-    columns: Columns,
+pub(super) struct BatchLearner {
+    pub columns: Columns,
     calls: u64,
     /// Each variable that is kept, with its column. Sorted.
     layout: Vec<(Variable, usize)>,
@@ -79,7 +79,9 @@ impl ValueLearner {
             self.methods.get_mut(id.index()).and_then(Option::take).into_iter().flat_map(|method| method.batches)
         {
             batch.absorb(definitions, &self.ambient, &mut self.scratch);
-            model.add(key.case(definitions), batch.finish(&definitions[id], &self.ambient), Runs::Same);
+            let slot_names: Vec<&str> = definitions[id].slot_names().collect();
+            let witnesses = batch.finish(&definitions[id].name, &slot_names, &self.ambient);
+            model.add(key.case(definitions), witnesses, Runs::Same);
         }
         model
     }
@@ -87,7 +89,7 @@ impl ValueLearner {
 
 impl BatchLearner {
     #[cold]
-    fn new(table: Table) -> Box<BatchLearner> {
+    pub fn new(table: Table) -> Box<BatchLearner> {
         let (calls, layout, width, summaries, pairs, unsettled, arithmetic) = Default::default();
         Box::new(BatchLearner {
             columns: Columns::new(table),
@@ -102,7 +104,7 @@ impl BatchLearner {
     }
 
     #[inline(never)]
-    fn absorb(&mut self, definitions: &Definitions, ambient: &Ambient, scratch: &mut Vec<i64>) {
+    pub fn absorb(&mut self, definitions: &Definitions, ambient: &Ambient, scratch: &mut Vec<i64>) {
         let rows = self.columns.table.rows();
         if rows == 0 {
             return;
@@ -184,11 +186,11 @@ impl BatchLearner {
         }
     }
 
-    fn finish(self, method: &Method, ambient: &Ambient) -> Witnesses {
+    pub fn finish(self, method_name: &str, slot_names: &[&str], ambient: &Ambient) -> Witnesses {
         let summaries: FxHashMap<usize, Summary> = self.summaries.into_iter().collect();
         let summarised = self.layout.iter().map(|(variable, column)| {
             let mut summary = summaries[column].clone();
-            if follows_the_clock(variable, method) {
+            if follows_the_clock(variable, method_name, slot_names) {
                 summary.distrust_values();
             }
             summary
@@ -225,10 +227,10 @@ fn is_with_itself((left, right, is_twin): PairKey, variable: &Variable) -> bool 
     is_twin && left == right && !variable.is_element()
 }
 
-fn follows_the_clock(variable: &Variable, method: &Method) -> bool {
+fn follows_the_clock(variable: &Variable, method_name: &str, slot_names: &[&str]) -> bool {
     let root = match variable.root {
-        Root::Returned => Some(method.name.as_str()),
-        Root::Slot(slot) => method.slot_names().nth(slot),
+        Root::Returned => Some(method_name),
+        Root::Slot(slot) => slot_names.get(slot).copied(),
         Root::Thrown => None,
     };
     let name = variable.holder_and_name().map(|(_, inspector)| inspector).or(root);

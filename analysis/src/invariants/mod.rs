@@ -14,6 +14,7 @@ mod column;
 mod confidence;
 mod contents;
 mod contract;
+pub(crate) mod guard;
 mod implication;
 mod inference;
 mod law;

@@ -104,8 +104,17 @@ impl Table {
                 self.contents(3 + 2 * slot as u32, value, definitions);
             }
         }
-        self.rows += 1;
-        self.rows == self.capacity
+        self.end_row()
+    }
+
+    /// Adds a row of slots that have no exit, and says whether the batch is full.
+    pub fn push_entry<'a>(
+        &mut self,
+        slots: impl Iterator<Item = (usize, Value<'a>)>,
+        definitions: &Definitions,
+    ) -> bool {
+        slots.for_each(|(slot, value)| self.member(2 + 2 * slot as u32, value, definitions));
+        self.end_row()
     }
 
     pub fn rows(&self) -> usize {
@@ -173,6 +182,12 @@ impl Table {
             (self.batches, self.capacity) = (0, 2 * self.capacity);
             self.cells.resize(2 * self.cells.len(), 0);
         }
+    }
+
+    #[inline(always)]
+    fn end_row(&mut self) -> bool {
+        self.rows += 1;
+        self.rows == self.capacity
     }
 
     #[inline(always)]

@@ -102,6 +102,21 @@ impl Judge<'_> {
         !holds && !echoes(self.ambient, column, cell)
     }
 
+    /// What to show of a row that failed: each column's value, or its offending elements.
+    pub fn evidence<'c>(
+        &self,
+        predicate: &Predicate,
+        columns: &[Column<'c>],
+        row: usize,
+    ) -> Vec<(Column<'c>, &'c [i64])> {
+        let shown = |&column: &Column<'c>| {
+            let cells = column.at(row);
+            let offender = cells.iter().position(|&cell| self.is_offender(predicate, column, cell));
+            (column, offender.map_or(cells, |index| &cells[index..=index]))
+        };
+        columns.iter().map(shown).collect()
+    }
+
     /// Quickly rules out nearly all rows.
     fn suspects(&self, predicate: &Predicate, column: Column<'_>) -> Rows {
         match predicate {

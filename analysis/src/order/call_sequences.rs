@@ -6,7 +6,7 @@ use super::{Names, Step, Symbol};
 use crate::learner::entry_at;
 
 /// Ends the sequence of a call that threw. No method has this name.
-pub(super) const THROW: &str = "throw";
+pub(crate) const THROW: &str = "throw";
 
 /// Collections and class loaders call these, as often as hashes and timing have it.
 pub(super) const INCIDENTAL: [&str; 6] = ["hashCode", "equals", "compareTo", "compare", "loadClass", "findClass"];
@@ -40,13 +40,13 @@ enum Callee {
 }
 
 impl CallSequences {
+    /// Returns the call's name in the sequence of the enclosing call, if it has a firm place there.
     #[inline(always)]
-    pub fn entered(&mut self, call: &Call<'_>) {
-        if call.nesting > 0
-            && let Some(symbol) = self.symbol_of(call)
-        {
-            entry_at(&mut self.lanes, call.lane).append(call.nesting - 1, Step::of(call, symbol));
-        }
+    pub fn entered(&mut self, call: &Call<'_>) -> Option<Symbol> {
+        let enclosing = call.nesting.checked_sub(1)?;
+        let step = Step::of(call, self.symbol_of(call)?);
+        entry_at(&mut self.lanes, call.lane).append(enclosing, step);
+        step.firm_symbol()
     }
 
     /// Moves the call's sequence into `sequence`. Returns false if the call never ended, so that it has none.

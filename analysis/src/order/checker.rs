@@ -11,6 +11,7 @@ use super::{Names, OrderModel, Step, Technique};
 use crate::FindingKind;
 use crate::automata::Automaton;
 use crate::finding_log::{FindingLog, Occurrence};
+use crate::guards::GuardedAutomaton;
 use crate::method_key::simple_name;
 
 const MAX_REMEMBERED_VERDICTS: usize = 1024;
@@ -24,8 +25,14 @@ pub(crate) struct OrderChecker {
 
 impl OrderChecker {
     /// `None` if the method's order is not enforced.
-    pub fn new(model: &OrderModel, technique: Technique, names: &mut Names) -> Option<OrderChecker> {
+    pub fn new(
+        model: &OrderModel,
+        technique: Technique,
+        guarded: Option<&GuardedAutomaton>,
+        names: &mut Names,
+    ) -> Option<OrderChecker> {
         let [returning, throwing] = [Ended::Normally, Ended::Abruptly].map(|end| model.enforced(end, technique, names));
+        let returning = returning.map(|plain| model.guarded(guarded, names).unwrap_or(plain));
         let accepts_empty = returning.as_ref().is_none_or(|automaton| automaton.accepts(&[]));
         (returning.is_some() || throwing.is_some()).then(|| OrderChecker {
             returning,

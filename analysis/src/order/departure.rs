@@ -72,7 +72,7 @@ pub fn listed(sequence: &[impl AsRef<str>]) -> String {
 }
 
 /// `shop.Cart.add` without its package.
-pub(super) fn short(name: &str) -> &str {
+pub(crate) fn short(name: &str) -> &str {
     name.rmatch_indices('.').nth(1).map_or(name, |(dot, _)| &name[dot + 1..])
 }
 

@@ -8,13 +8,13 @@ use crate::automata::{Automaton, START, StateId, Symbol};
 const MAX_PERIOD: usize = 32;
 
 /// In a JVM, two rounds say "it repeats", which one does not.
-pub(super) const CALL_ROUNDS: usize = 2;
+pub(crate) const CALL_ROUNDS: usize = 2;
 /// In a file, an event that comes twice is taken at its word.
 pub(super) const FILE_ROUNDS: usize = 3;
 
 /// How many events to drop from the end, just after one was added, so that no loop has more than `rounds` rounds.
 #[inline]
-pub(super) fn surplus<T: PartialEq>(sequence: &[T], rounds: usize) -> usize {
+pub(crate) fn surplus<T: PartialEq>(sequence: &[T], rounds: usize) -> usize {
     let end = sequence.len();
     let repeats =
         |period: usize| (1..=rounds * period).all(|back| sequence[end - back] == sequence[end - back - period]);

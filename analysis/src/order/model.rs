@@ -5,11 +5,12 @@ use std::collections::BTreeMap;
 use precedent_trace::Definitions;
 
 use super::call_sequences::THROW;
-use super::loops::CALL_ROUNDS;
+use super::loops::{CALL_ROUNDS, reopen};
 use super::steps::{MAX_LENGTH, settled};
 use super::technique::Samples;
 use super::{Names, Step, Symbol, Technique};
 use crate::automata::Automaton;
+use crate::guards::GuardedAutomaton;
 use crate::model_text::Lines;
 
 /// Past these, in distinct sequences and in the calls of all of them, there is no order worth enforcing.
@@ -112,6 +113,15 @@ impl OrderModel {
             }
         }
         Some(learn(&samples))
+    }
+
+    /// GK-tail's own automaton for the calls that return. `None` if it lacks some of their calls, as those in hash order.
+    pub(super) fn guarded(&self, guarded: Option<&GuardedAutomaton>, names: &mut Names) -> Option<Automaton> {
+        let (mut automaton, samples) = (guarded?.without_guards(names), self.samples(Ended::Normally, names));
+        let sequences = || samples.iter().map(|(sequence, _)| &sequence[..]);
+        sequences().all(|sequence| automaton.accepts(sequence)).then_some(())?;
+        reopen(&mut automaton, sequences(), CALL_ROUNDS);
+        Some(automaton)
     }
 
     pub(super) fn samples(&self, ended: Ended, names: &mut Names) -> Vec<(Vec<Symbol>, u64)> {

@@ -4,6 +4,7 @@ use super::departure::short;
 use super::model::Ended;
 use super::{Names, OrderModel, Technique};
 use crate::automata::{Automaton, Symbol, regular_expression, simplified};
+use crate::guards::{Criterion, GuardedAutomaton};
 use crate::{MethodKey, Model};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -19,6 +20,8 @@ pub struct Picture<'a> {
     pub subject: Subject<'a>,
     pub automaton: Automaton,
     pub is_enforced: bool,
+    /// For the calls of a method, if they were learned with GK-tail.
+    pub guarded: Option<GuardedAutomaton>,
     names: Names,
 }
 
@@ -26,16 +29,20 @@ impl Model {
     /// Methods that never made a call have none.
     pub fn pictures(&self) -> impl Iterator<Item = Picture<'_>> {
         let (for_sequences, for_objects) = (Technique::for_sequences(&self.scope), Technique::for_objects(&self.scope));
-        let calls = self.methods.iter().map(move |(key, method)| (Subject::Calls(key), &method.order, for_sequences));
-        let objects = self.objects.iter().map(move |(class, order)| (Subject::Objects(class), order, for_objects));
+        let calls = self.methods.iter().map(move |(key, method)| {
+            let guarded = Criterion::of(&self.scope).and_then(|criterion| method.guards.automaton(criterion));
+            (Subject::Calls(key), &method.order, for_sequences, guarded)
+        });
+        let objects =
+            self.objects.iter().map(move |(class, order)| (Subject::Objects(class), order, for_objects, None));
         let of_files = (!self.sequences.is_empty()).then(|| {
             let mut names = Names::default();
             let automaton = simplified(&self.sequences.automaton(for_sequences, &mut names));
-            Picture { subject: Subject::Sequences, automaton, is_enforced: true, names }
+            Picture { subject: Subject::Sequences, automaton, is_enforced: true, guarded: None, names }
         });
         calls
             .chain(objects)
-            .filter_map(|(subject, order, technique)| Picture::of(subject, order, technique))
+            .filter_map(|(subject, order, technique, guarded)| Picture::of(subject, order, technique, guarded))
             .chain(of_files)
     }
 }
@@ -53,12 +60,18 @@ impl<'a> Picture<'a> {
         regular_expression(&self.automaton, |symbol| self.label(symbol).to_owned())
     }
 
-    fn of(subject: Subject<'a>, order: &OrderModel, technique: Technique) -> Option<Picture<'a>> {
+    fn of(
+        subject: Subject<'a>,
+        order: &OrderModel,
+        technique: Technique,
+        guarded: Option<GuardedAutomaton>,
+    ) -> Option<Picture<'a>> {
         let mut names = Names::default();
         order.samples(Ended::Normally, &mut names).iter().find(|(sequence, _)| !sequence.is_empty())?;
         let enforced = order.enforced(Ended::Normally, technique, &mut names);
         let is_enforced = enforced.is_some();
-        let automaton = simplified(&enforced.unwrap_or_else(|| order.automaton(technique, &mut names)));
-        Some(Picture { subject, automaton, is_enforced, names })
+        let automaton = order.guarded(guarded.as_ref(), &mut names).or(enforced);
+        let automaton = simplified(&automaton.unwrap_or_else(|| order.automaton(technique, &mut names)));
+        Some(Picture { subject, automaton, is_enforced, guarded, names })
     }
 }

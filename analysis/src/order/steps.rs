@@ -6,7 +6,7 @@ use super::loops::{CALL_ROUNDS, surplus};
 use super::{Names, Symbol};
 
 /// After compression. A longer sequence has no order worth enforcing.
-pub(super) const MAX_LENGTH: usize = 200;
+pub(crate) const MAX_LENGTH: usize = 200;
 
 /// One call in a sequence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
@@ -27,9 +27,11 @@ impl Step {
     /// Own code marks its calls, so one without a mark came through the JDK, as in `set.forEach(Listener::fire)`.
     #[inline(always)]
     pub fn of(call: &Call<'_>, symbol: Symbol) -> Step {
+        // An imported trace has no watched classes, and no marks at all.
+        let has_marks = || !call.definitions.classes().is_empty();
         let site = match (call.site, call.enclosing) {
             (Some(site), _) if call.definitions[site].is_in_hash_order => site.0,
-            (None, Some(enclosing)) if call.definitions[enclosing].is_own_code() => NO_SITE,
+            (None, Some(enclosing)) if call.definitions[enclosing].is_own_code() && has_marks() => NO_SITE,
             _ => FIRM,
         };
         Step { site, symbol }
@@ -37,6 +39,12 @@ impl Step {
 
     pub(super) fn symbol(self) -> Symbol {
         self.symbol
+    }
+
+    /// `None` for a call in hash order.
+    #[inline(always)]
+    pub(super) fn firm_symbol(self) -> Option<Symbol> {
+        (self.site == FIRM).then_some(self.symbol)
     }
 
     /// To the sequence that begins at `start`. A run of calls in hash order is kept as a set.

@@ -25,11 +25,11 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
     model.scope.iter().try_for_each(|(name, value)| row(output, name, value))?;
     model.scenarios.iter().try_for_each(|scenario| row(output, "scenario", scenario))?;
     let automata = super::automata::in_words(model);
-    automata.get(&Subject::Sequences).map(|order| row(output, "order", order)).transpose()?;
-    for (subject, order) in &automata {
+    automata.get(&Subject::Sequences).map(|words| row(output, "order", &words.order)).transpose()?;
+    for (subject, words) in &automata {
         if let Subject::Objects(class) = subject {
             writeln!(output, "\nobjects of {}", printable(class))?;
-            row(output, "order", order)?;
+            row(output, "order", &words.order)?;
         }
     }
     let mut described_class = None;
@@ -41,7 +41,10 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
         writeln!(output, "\n{}  {}", printable(&key.with_parameters()), counted(method.calls, "call"))?;
         rows(output, "entry", &facts.entry)?;
         rows(output, "exit", &facts.exit)?;
-        automata.get(&Subject::Calls(key)).map(|order| row(output, "calls", order)).transpose()?;
+        if let Some(words) = automata.get(&Subject::Calls(key)) {
+            row(output, "calls", &words.order)?;
+            rows(output, "guards", &words.guards)?;
+        }
         if method.endings.unended > 0 {
             row(output, "never ended", &counted(method.endings.unended, "call"))?;
         }

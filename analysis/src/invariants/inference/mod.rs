@@ -42,7 +42,7 @@ type Claims = Vec<(Claim, bool)>;
 
 /// Deeper inside an object lies mostly other methods' business: what one is given there, what relates there, and what
 /// differs there with the outcome, is an accident of the workload.
-const MAX_NEAR_DEPTH: usize = 2;
+pub(super) const MAX_NEAR_DEPTH: usize = 2;
 
 /// The facts that have enough samples, those without a condition first, and each group the most basic first.
 pub(super) fn infer(model: &ValueModel) -> Vec<Fact> {
