@@ -55,7 +55,7 @@ fn show_prints_a_methods_contract() {
     assert!(deposit["exit"].to_string().contains("orig(this.getBalance())"), "{deposit}");
     let text = lab.run("precedent show").expect(0).stdout;
     assert!(
-        text.contains("Bank$Teller.pay(Bank$Account, int)") && text.contains("Bank$Account.deposit, Bank$Audit.note")
+        text.contains("Bank$Teller.pay(Bank$Account, int)") && text.contains("Bank$Account.deposit Bank$Audit.note")
     );
     assert_eq!(lab.run("precedent show precedent.model").stdout, text);
 }

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use precedent_trace::{Call, Definitions, Ending, Observer, Outcome, Run};
+use precedent_trace::{Call, Definitions, Ending, Observer, Run};
 use serde::{Deserialize, Serialize};
 
 use crate::finding_log::{FindingLog, Occurrence};
@@ -106,9 +106,7 @@ impl Observer for Checker<'_> {
         let Some(known) = known else { return };
         self.coverage.checked_calls += 1;
         self.values.observe(call, ending, occurrence, &mut self.log);
-        if let Outcome::Unfinished = ending.outcome
-            && let Some(objection) = known.endings.objection(call.definitions)
-        {
+        if let Some(objection) = known.endings.objection(call, ending.outcome) {
             self.log.report(call.definitions, occurrence, FindingKind::Unended, 0, || objection);
         }
         if has_sequence && let Some(order) = &mut known.order {

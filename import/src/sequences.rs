@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use precedent_secrets::{MASK, Secrets, Verdict};
 use rustc_hash::FxHashMap;
 
@@ -12,10 +12,17 @@ const MAX_LINE_BYTES: usize = 512 << 20;
 const MAX_DISTINCT_EVENTS: usize = 1_000_000;
 const MAX_EVENT_BYTES: usize = 4096;
 
+const RECENT_WORDS: usize = 4096;
+
+/// Fewer than 32 bytes, and then zeros.
+type ShortWord = [u64; 4];
+
 /// Numbers events in the same way for all the files that it reads.
 pub struct SequenceReader {
     secrets: Secrets,
     numbers: FxHashMap<Box<[u8]>, u32>,
+    /// The latest short words, by their hash.
+    recent: Box<[(ShortWord, u32); RECENT_WORDS]>,
     events: Vec<u32>,
 }
 
@@ -30,25 +37,48 @@ pub trait SequenceSink {
 impl SequenceReader {
     pub fn new(secret_words: &[String]) -> SequenceReader {
         let secrets = Secrets::new(secret_words, std::iter::empty());
-        SequenceReader { secrets, numbers: FxHashMap::default(), events: Vec::new() }
+        SequenceReader {
+            secrets,
+            numbers: FxHashMap::default(),
+            recent: Box::new([([0; 4], 0); RECENT_WORDS]),
+            events: Vec::new(),
+        }
     }
 
     pub fn read(&mut self, path: &Path, sink: &mut impl SequenceSink) -> Result<()> {
         let (mut lines, mut number) = (TextLines::open(path, MAX_LINE_BYTES)?, 0);
         while let Some(line) = lines.next()? {
             number += 1;
-            self.events.clear();
-            for word in line.split(|&byte| byte <= b' ').filter(|word| !word.is_empty()) {
-                match self.numbers.get(word) {
-                    Some(&event) => self.events.push(event),
-                    None => self
-                        .add(word, sink)
-                        .map_err(|error| error.context(format!("{}, line {number}", path.display())))?,
-                }
-            }
+            self.split(line, sink).with_context(|| format!("{}, line {number}", path.display()))?;
             if !self.events.is_empty() {
                 sink.sequence(number, &self.events)?;
             }
+        }
+        Ok(())
+    }
+
+    fn split(&mut self, mut line: &[u8], sink: &mut impl SequenceSink) -> Result<()> {
+        self.events.clear();
+        while let Some((&first, rest)) = line.split_first() {
+            if first <= b' ' {
+                line = rest;
+                continue;
+            }
+            let (short, length) = first_word(line);
+            let place =
+                short.iter().fold(0, |hash: u64, part| hash.rotate_left(9) ^ part).wrapping_mul(0x9e37_79b9_7f4a_7c15);
+            let recent = &mut self.recent[(place >> 52) as usize % RECENT_WORDS];
+            // `==` would load two parts at once, and wait for the stores that have just written them.
+            let difference = recent.0.iter().zip(short).fold(0, |bits, (known, part)| bits | known ^ part);
+            if length < size_of::<ShortWord>() && difference == 0 {
+                self.events.push(recent.1);
+            } else if let Some(&event) = self.numbers.get(&line[..length]) {
+                *recent = (short, event);
+                self.events.push(event);
+            } else {
+                self.add(&line[..length], sink)?;
+            }
+            line = line.get(length + 1..).unwrap_or_default();
         }
         Ok(())
     }
@@ -72,4 +102,23 @@ impl SequenceReader {
         }
         Ok(())
     }
+}
+
+/// The word's beginning and its length. It looks for a space or a control character in eight bytes at once.
+#[inline(always)]
+fn first_word(line: &[u8]) -> (ShortWord, usize) {
+    const EACH: u64 = u64::MAX / 255;
+    let mut short = [0; 4];
+    for (index, part) in short.iter_mut().enumerate() {
+        let rest = &line[8 * index..];
+        let padded = || rest.iter().rev().fold(0, |bytes, &byte| bytes << 8 | u64::from(byte));
+        *part = rest.first_chunk().map_or_else(padded, |&bytes| u64::from_le_bytes(bytes));
+        let spaces = part.wrapping_sub(EACH * u64::from(b' ' + 1)) & !*part & EACH << 7;
+        if spaces != 0 {
+            let length = spaces.trailing_zeros() / 8;
+            *part &= (1 << (8 * length)) - 1;
+            return (short, 8 * index + length as usize);
+        }
+    }
+    (short, line.iter().position(|&byte| byte <= b' ').unwrap_or(line.len()))
 }

@@ -135,6 +135,8 @@ pub struct Lingering {
     pub threads: Vec<u64>,
     /// The JVM does not list those, so any thread may have lingered.
     pub has_virtual_threads: bool,
+    /// The thread that ended the JVM. Its open calls are the ones that led to `System.exit`.
+    pub exiting: u64,
 }
 
 /// How the objects of one run-time class are flattened.

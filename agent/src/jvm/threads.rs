@@ -7,7 +7,7 @@ use precedent_trace::Lingering;
 use super::{Answer, Class, Jvm, Object};
 
 impl Jvm {
-    /// Leaves out the thread that ends the JVM, and those that wait for work with no time limit.
+    /// Leaves out those that wait for work with no time limit.
     pub fn lingering_threads(&self) -> Result<Lingering> {
         let own = self.jvmti.get_current_thread().answered()?;
         let mut lingering = Lingering::default();
@@ -20,8 +20,9 @@ impl Jvm {
                 let state = self.jvmti.get_thread_state(raw).answered()?;
                 let is_idle = state & JVMTI_THREAD_STATE_WAITING_INDEFINITELY != 0;
                 let id = self.jni.get_field_id(class, "tid", "J").filter(|_| !self.failed());
-                if let Some(id) = id.filter(|_| !is_idle && !self.jni.is_same_object(raw, own)) {
-                    lingering.threads.push(self.jni.get_long_field(raw, id) as u64);
+                match id.map(|id| self.jni.get_long_field(raw, id) as u64) {
+                    Some(thread) if self.jni.is_same_object(raw, own) => lingering.exiting = thread,
+                    thread => lingering.threads.extend(thread.filter(|_| !is_idle)),
                 }
                 self.jni.delete_local_ref(class);
                 self.jni.delete_local_ref(raw);

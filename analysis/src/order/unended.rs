@@ -28,9 +28,9 @@ impl Endings {
         self.is_background |= other.is_background;
     }
 
-    /// For a call that never ended. A JVM that was killed, or still runs, says nothing about how its calls would end.
-    pub(crate) fn objection(self, definitions: &Definitions) -> Option<Description> {
-        (self == Endings::default() && definitions.lingering().is_some()).then(|| Description {
+    #[inline]
+    pub(crate) fn objection(self, call: &Call<'_>, outcome: Outcome<'_>) -> Option<Description> {
+        (never_ended(call, outcome) && self == Endings::default()).then(|| Description {
             summary: "never ended".to_owned(),
             expected: "every call ends".to_owned(),
             observed: "a call was still open when the JVM exited".to_owned(),
@@ -41,7 +41,7 @@ impl Endings {
 impl EndingsLearner {
     #[inline(always)]
     pub fn observe(&mut self, call: &Call<'_>, outcome: Outcome<'_>) {
-        self.unended += u64::from(matches!(outcome, Outcome::Unfinished));
+        self.unended += u64::from(never_ended(call, outcome));
         if self.threads.last() != Some(&call.thread) {
             self.note(call.thread);
         }
@@ -62,4 +62,11 @@ impl EndingsLearner {
         self.threads.truncate(MAX_THREADS);
         self.threads.push(thread);
     }
+}
+
+/// A JVM that was killed, or still runs, says nothing about how its calls would end.
+#[inline(always)]
+fn never_ended(call: &Call<'_>, outcome: Outcome<'_>) -> bool {
+    matches!(outcome, Outcome::Unfinished)
+        && call.definitions.lingering().is_some_and(|lingering| lingering.exiting != call.thread)
 }
