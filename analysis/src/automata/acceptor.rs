@@ -10,6 +10,8 @@ const WORK_PER_EVENT: usize = 16;
 /// The numbers that the known sets of states may hold in all, before they are forgotten.
 const MAX_KEPT: usize = 8 << 20;
 
+const RECENT_MOVES: usize = 4096;
+
 const DEAD: u32 = 0;
 const FIRST: u32 = 1;
 
@@ -21,6 +23,8 @@ pub struct Acceptor {
     sets: Vec<(Box<[u32]>, bool)>,
     numbers: FxHashMap<Box<[u32]>, u32>,
     moves: FxHashMap<(u32, Symbol), u32>,
+    /// The latest moves, by their hash. One load answers most events.
+    recent: Box<[((u32, Symbol), u32); RECENT_MOVES]>,
     kept: usize,
     credit: usize,
     is_marked: Vec<bool>,
@@ -39,6 +43,7 @@ impl Acceptor {
             is_final: automaton.states().map(|state| automaton.is_final(state)).collect(),
             is_marked: vec![false; automaton.states().len()],
             credit: INITIAL_WORK,
+            recent: Box::new([Default::default(); RECENT_MOVES]),
             sets,
             numbers,
             moves,
@@ -57,7 +62,12 @@ impl Acceptor {
         self.credit += WORK_PER_EVENT * sequence.len();
         let mut set = FIRST;
         for &symbol in sequence {
-            set = self.moves.get(&(set, symbol)).copied().unwrap_or_else(|| self.explore(set, symbol));
+            let (step, place) = ((set, symbol), set.wrapping_add(symbol.wrapping_mul(1237)) as usize % RECENT_MOVES);
+            if self.recent[place].0 != step {
+                self.recent[place] =
+                    (step, self.moves.get(&step).copied().unwrap_or_else(|| self.explore(set, symbol)));
+            }
+            set = self.recent[place].1;
             if set == DEAD {
                 return false;
             }
@@ -67,6 +77,7 @@ impl Acceptor {
 
     fn start_over(&mut self) {
         (self.sets, self.numbers, self.moves, self.kept) = Default::default();
+        self.recent.fill(Default::default());
         self.number_of(Vec::new());
         self.number_of(vec![START as u32]);
     }

@@ -121,7 +121,7 @@ impl Automaton {
     }
 
     /// How many transitions were ever added, and how many of them are empty.
-    pub(super) fn transition_counts(&self) -> (usize, usize) {
+    pub(crate) fn transition_counts(&self) -> (usize, usize) {
         (self.transition_count, self.empty_transition_count)
     }
 

@@ -15,7 +15,8 @@ pub struct Extension {
     pub events: Range<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(rename_all = "kebab-case")]
 pub enum ExtensionKind {
     /// To a state that the original automaton could have gone on to.
     BranchForward,

@@ -1,9 +1,9 @@
-//! Repairs that reach beyond any window: an early end, and a fault of hundreds of events.
+//! Repairs that reach beyond any window: an early end, and a fault of hundreds of events; and one that needs no window.
 
 use super::Pattern;
 use super::paths::ShortestPaths;
 use super::repair::{Price, Repair};
-use crate::automata::{Automaton, StateId, Symbol};
+use crate::automata::{Automaton, StateId, Symbol, Walk};
 
 /// The sequence has rejoined the automaton where this many events fit, as with kBehavior's cut-off.
 const EVENTS_TO_REJOIN: usize = 4;
@@ -33,6 +33,33 @@ pub fn repair(automaton: &Automaton, states: &[StateId], sequence: &[Symbol], de
         }
     }
     leading_to(nearest_final(automaton, &paths).unwrap_or(states[0]), &paths, departure, sequence.len())
+}
+
+/// One event that is extra, missing or wrong.
+pub fn nearby(automaton: &Automaton, walk: &Walk, sequence: &[Symbol]) -> Repair {
+    let start = walk.length;
+    let fit = |expected: Option<Symbol>, end: usize| {
+        let ahead = sequence[end..].iter().take(EVENTS_TO_REJOIN).copied();
+        let repaired: Vec<Symbol> = expected.into_iter().chain(ahead).collect();
+        automaton.walk_from_any(&walk.states, &repaired).length.saturating_sub(expected.iter().len())
+    };
+    let usual = automaton.next_symbols(walk).take(STATES_TRIED_FOR_EACH_EVENT).map(Some);
+    let best = match start == sequence.len() {
+        true => (Pattern::EarlyEnd, usual.min().flatten(), start),
+        false => usual
+            .flat_map(|event| [(Pattern::Replace, event, start + 1), (Pattern::Delete, event, start)])
+            .chain([(Pattern::Insert, None, start + 1)])
+            .max_by_key(|&(_, expected, end)| fit(expected, end))
+            .unwrap_or((Pattern::Insert, None, start + 1)),
+    };
+    let (pattern, expected, end) = best;
+    Repair {
+        pattern,
+        observed: start..end,
+        expected: expected.into_iter().collect(),
+        blocks: None,
+        price: Price::default(),
+    }
 }
 
 fn nearest_final(automaton: &Automaton, paths: &ShortestPaths) -> Option<StateId> {

@@ -49,6 +49,16 @@ pub fn explain(automaton: &Automaton, sequence: &[Symbol]) -> Vec<Anomaly> {
     folding::anomalies(&departures, sequence)
 }
 
+/// Only the first departure, read from the events next to it, in a time that does not grow with the automaton.
+pub fn sketch(automaton: &Automaton, sequence: &[Symbol]) -> Vec<Anomaly> {
+    let walk = automaton.walk(START, sequence);
+    if walk.length == sequence.len() && automaton.can_end(&walk) {
+        return Vec::new();
+    }
+    let repairs = vec![distant::nearby(automaton, &walk, sequence)];
+    folding::anomalies(&[Departure { position: walk.length, repairs }], sequence)
+}
+
 /// A place where the automaton cannot follow, and the ways to get past it, best first.
 struct Departure {
     position: usize,

@@ -4,7 +4,7 @@ use precedent_trace::Definitions;
 use rustc_hash::FxHashMap;
 
 use super::call_sequences::THROW;
-use super::departure::{Departure, departures, short};
+use super::departure::{Departure, Explainer, short};
 use super::model::Ended;
 use super::steps::{MAX_LENGTH, settled};
 use super::{Names, OrderModel, Step, Technique};
@@ -20,6 +20,7 @@ pub(crate) struct OrderChecker {
     returning: Option<Automaton>,
     throwing: Option<Automaton>,
     accepts_empty: bool,
+    explainer: Explainer,
     verdicts: FxHashMap<Box<[Step]>, Vec<Departure>>,
 }
 
@@ -38,6 +39,7 @@ impl OrderChecker {
             returning,
             throwing,
             accepts_empty,
+            explainer: Explainer::default(),
             verdicts: FxHashMap::default(),
         })
     }
@@ -72,7 +74,8 @@ impl OrderChecker {
         let has_thrown = sequence.pop_if(|last| names.name(*last) == THROW).is_some();
         let automaton = if has_thrown { &self.throwing } else { &self.returning };
         let shown = |symbol| short(names.name(symbol)).to_owned();
-        let mut found = automaton.as_ref().map_or(Vec::new(), |automaton| departures(automaton, &sequence, shown));
+        let mut found =
+            automaton.as_ref().map_or(Vec::new(), |automaton| self.explainer.departures(automaton, &sequence, shown));
         if sequence.len() > MAX_LENGTH {
             found.retain(|departure| !departure.is_early_end());
         }

@@ -4,12 +4,15 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Symbol;
-use crate::automata::Automaton;
+use crate::automata::{Automaton, Extension, ExtensionKind, extensions};
 use crate::ava::{self, Anomaly, Interpretation, Pattern};
 use crate::finding_log::Description;
 
 const SHOWN_EVENTS: usize = 4;
 const SHOWN_ALTERNATIVES: usize = 2;
+/// An anomaly takes about the square of the transitions that are aligned. This many take a few seconds.
+const ALLOWANCE: usize = 400_000_000;
+const MAX_COPIED: usize = 4096;
 const GAP: &str = "-";
 
 /// What AVA makes of a departure from an automaton.
@@ -17,6 +20,9 @@ const GAP: &str = "-";
 pub struct Explanation {
     pub interpretation: Pattern,
     pub confidence: f64,
+    /// What kBehavior would have to add to the automaton there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub extension: Option<ExtensionKind>,
     /// Each expected event over the observed one.
     pub alignment: Vec<(Option<String>, Option<String>)>,
     /// The events that are missing, added or moved.
@@ -34,12 +40,31 @@ pub(super) struct Departure {
     pub explanation: Explanation,
 }
 
-/// One for each place at which the sequence leaves the automaton. `shown` gives an event's name for a reader.
-pub(super) fn departures(
-    automaton: &Automaton,
-    sequence: &[Symbol],
-    shown: impl Fn(Symbol) -> String,
-) -> Vec<Departure> {
+/// Explains sequences in full until its allowance of work is spent, and by their first departure from then on.
+#[derive(Default)]
+pub(super) struct Explainer {
+    spent: usize,
+}
+
+impl Explainer {
+    /// One for each place at which the sequence leaves the automaton. `shown` gives an event's name for a reader.
+    pub fn departures(
+        &mut self,
+        automaton: &Automaton,
+        sequence: &[Symbol],
+        shown: impl Fn(Symbol) -> String,
+    ) -> Vec<Departure> {
+        if self.spent > ALLOWANCE {
+            return worded(ava::sketch(automaton, sequence), &[], shown);
+        }
+        let (anomalies, (transitions, _)) = (ava::explain(automaton, sequence), automaton.transition_counts());
+        self.spent += anomalies.len() * transitions.min(1024).pow(2);
+        let is_worth_a_copy = !anomalies.is_empty() && transitions + sequence.len() <= MAX_COPIED;
+        worded(anomalies, &if is_worth_a_copy { extensions(automaton, sequence) } else { Vec::new() }, shown)
+    }
+}
+
+fn worded(anomalies: Vec<Anomaly>, extensions: &[Extension], shown: impl Fn(Symbol) -> String) -> Vec<Departure> {
     let worded = |Anomaly { position, interpretations }: Anomaly| {
         let best = &interpretations[0];
         let named = |symbols: &[Symbol]| symbols.iter().map(|&symbol| shown(symbol)).collect::<Vec<_>>();
@@ -54,13 +79,14 @@ pub(super) fn departures(
             explanation: Explanation {
                 interpretation: best.pattern,
                 confidence: best.confidence,
+                extension: extensions.iter().rfind(|added| added.events.start <= position).map(|added| added.kind),
                 alignment,
                 events: [named(&best.missing), named(&best.extra)].concat(),
                 alternatives: others.map(|other| in_words(other, &shown)).collect(),
             },
         }
     };
-    ava::explain(automaton, sequence).into_iter().map(worded).collect()
+    anomalies.into_iter().map(worded).collect()
 }
 
 /// A sequence of calls in words.

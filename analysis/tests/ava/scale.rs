@@ -71,3 +71,16 @@ fn timings() {
         );
     }
 }
+
+#[test]
+fn a_sketch_names_one_extra_missing_or_wrong_event() {
+    use precedent_analysis::ava::{Pattern, sketch};
+    let automaton = from_expression("abcdefgh");
+    let read = |text: &str| {
+        let sequence: Vec<Symbol> = text.chars().map(Symbol::from).collect();
+        sketch(&automaton, &sequence).first().map(|anomaly| anomaly.interpretations[0].pattern)
+    };
+    let expected =
+        [None, Some(Pattern::Insert), Some(Pattern::Delete), Some(Pattern::Replace), Some(Pattern::EarlyEnd)];
+    assert_eq!(["abcdefgh", "abxcdefgh", "abdefgh", "abxdefgh", "abc"].map(read), expected);
+}

@@ -3,7 +3,7 @@
 use rustc_hash::FxHashMap;
 
 use crate::automata::{Acceptor, Automaton};
-use crate::order::departure::{Departure, departures};
+use crate::order::departure::{Departure, Explainer};
 use crate::order::loops::{FILE_ROUNDS, compress};
 use crate::order::{Names, Symbol, Technique};
 use crate::{Finding, FindingKind, Model, Place};
@@ -15,6 +15,7 @@ pub struct SequenceChecker<'model> {
     model: &'model Model,
     automaton: Automaton,
     acceptor: Acceptor,
+    explainer: Explainer,
     compressed: Vec<Symbol>,
     /// The indexes of each sequence's findings.
     verdicts: FxHashMap<Box<[Symbol]>, Vec<usize>>,
@@ -27,8 +28,18 @@ impl<'model> SequenceChecker<'model> {
     pub fn new(model: &'model Model, names: &mut Names) -> SequenceChecker<'model> {
         let automaton = model.sequences.automaton(Technique::for_sequences(&model.scope), names);
         let acceptor = Acceptor::new(&automaton);
-        let (compressed, verdicts, remembered_events, findings, by_subject) = Default::default();
-        SequenceChecker { model, automaton, acceptor, compressed, verdicts, remembered_events, findings, by_subject }
+        let (explainer, compressed, verdicts, remembered_events, findings, by_subject) = Default::default();
+        SequenceChecker {
+            model,
+            automaton,
+            acceptor,
+            explainer,
+            compressed,
+            verdicts,
+            remembered_events,
+            findings,
+            by_subject,
+        }
     }
 
     /// `origin` gives the scenario's name and place.
@@ -59,7 +70,8 @@ impl<'model> SequenceChecker<'model> {
         let shown = |symbol| names.name(symbol).to_owned();
         let joined = self.compressed.iter().map(|&symbol| names.name(symbol)).collect::<Vec<_>>().join(" ");
         let is_fine = self.model.sequences.has_learned(&joined);
-        let found = if is_fine { Vec::new() } else { departures(&self.automaton, &self.compressed, shown) };
+        let found =
+            if is_fine { Vec::new() } else { self.explainer.departures(&self.automaton, &self.compressed, shown) };
         let indexes = found.into_iter().map(|departure| self.index_of(departure, place)).collect();
         self.remembered_events += self.compressed.len();
         if self.remembered_events > MAX_REMEMBERED_EVENTS {

@@ -8,7 +8,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use precedent_trace::{Call, Definitions, Run, ScenarioId};
 
 use self::lives::{Company, Lives};
-use super::departure::departures;
+use super::departure::Explainer;
 use super::model::Ended;
 use super::steps::settled;
 use super::{OrderModel, Technique};
@@ -66,7 +66,7 @@ impl ObjectChecker {
     pub fn finish(&mut self, model: &Model, definitions: &Definitions, log: &mut FindingLog) {
         let Some(mut lives) = self.0.take() else { return };
         let technique = Technique::for_objects(&model.scope);
-        let mut automata = BTreeMap::new();
+        let (mut automata, mut explainer) = (BTreeMap::new(), Explainer::default());
         for (fate, count, last) in lives.finish() {
             let class = &definitions[fate.shape].class;
             let Some(order) = model.objects.get(class).filter(|_| fate.company != Company::Disorderly) else {
@@ -86,7 +86,7 @@ impl ObjectChecker {
             let is_over = !fate.is_cut_short && definitions.lingering().is_some() && !runs_in_background(model, class);
             let shown = |symbol| format!("{}.{}", simple_name(class), lives.names.name(symbol));
             for departure in
-                departures(automaton, &sequence, shown).iter().filter(|each| is_over || !each.is_early_end())
+                explainer.departures(automaton, &sequence, shown).iter().filter(|each| is_over || !each.is_early_end())
             {
                 let mut occurrence = firsts.get(departure.position).copied().unwrap_or(last);
                 occurrence.scenario = fate.scenario;
