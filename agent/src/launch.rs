@@ -28,6 +28,7 @@ pub struct Launch {
     pub jar: Option<PathBuf>,
     pub java_home: PathBuf,
     pub working_directory: PathBuf,
+    java_release: u32,
     started_millis: i64,
 }
 
@@ -44,6 +45,7 @@ impl Launch {
             },
             jar: jar.and_then(|jar| jar.canonicalize().ok()),
             java_home: property("java.home").into(),
+            java_release: property("java.vm.specification.version").trim_start_matches("1.").parse().unwrap_or(0),
             working_directory: std::env::current_dir().unwrap_or_default(),
             started_millis: SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64,
         }
@@ -72,6 +74,7 @@ impl Launch {
             temporary_directory: std::env::temp_dir().display().to_string(),
             home_directory: std::env::home_dir().unwrap_or_default().display().to_string(),
             host_name: precedent_os::host_name(),
+            java_release: self.java_release,
             scope: options.scope_pairs(),
         }
     }

@@ -6,8 +6,8 @@ use std::sync::Arc;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
-use crate::Known;
 use crate::form::Form;
+use crate::{Known, Test};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Definition {
@@ -17,6 +17,7 @@ pub enum Definition {
     Shape(Shape),
     /// A scenario's name. It may be padded with spaces, so that a trace can mask it later.
     Scenario(String),
+    Test(Test),
     Note(Note),
     Lingering(Lingering),
 }
@@ -30,6 +31,7 @@ pub struct Definitions {
     pub(crate) shapes: Vec<Shape>,
     pub(crate) forms: Vec<Form>,
     pub(crate) scenarios: Vec<String>,
+    tests: FxHashMap<ScenarioId, Test>,
     notes: Vec<Note>,
     lingering: Option<Lingering>,
     /// Method names as numbers, so that matching a site with a call costs one comparison.
@@ -45,6 +47,8 @@ pub struct WatchedClass {
     pub component: Option<String>,
     /// A hash of the class file as it was loaded.
     pub hash: u64,
+    /// A hash of what reflection shows of it: supertypes, fields, methods that are not synthetic, and annotations.
+    pub structure: u64,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -64,6 +68,10 @@ pub struct Method {
     pub has_secret_result: bool,
     /// A Kotlin `suspend` function. It is entered again, with null arguments, each time that it resumes.
     pub is_resumable: bool,
+    /// Its code, or code of its class that it calls, may change its receiver.
+    pub may_write: bool,
+    /// How many of a lambda's first parameters are the variables that it captured.
+    pub captured: u8,
     pub file: Option<String>,
     pub line: Option<u32>,
     /// The line of each return instruction, in code order.
@@ -241,6 +249,7 @@ impl Definitions {
                 self.shapes.push(shape);
             }
             Definition::Scenario(name) => self.scenarios.push(name.trim_end().to_owned()),
+            Definition::Test(test) => drop(self.tests.insert(test.scenario, test)),
             Definition::Note(note) => self.notes.push(note),
             Definition::Lingering(lingering) => self.lingering = Some(lingering),
         }
@@ -248,6 +257,11 @@ impl Definitions {
 
     pub fn classes(&self) -> &[WatchedClass] {
         &self.classes
+    }
+
+    /// `None` for the JVM's own scenario.
+    pub fn test(&self, scenario: ScenarioId) -> Option<&Test> {
+        self.tests.get(&scenario)
     }
 
     pub fn notes(&self) -> &[Note] {

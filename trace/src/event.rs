@@ -1,11 +1,18 @@
 //! Calls that cross a border, as the analysis sees them.
 
-use crate::{Definitions, MethodId, ScenarioId, SiteId, Slots, Value};
+use crate::{Conclusion, Definitions, MethodId, Reads, ScenarioId, SiteId, Slots, Value};
 
 /// Receives each thread's events in order. Threads interleave arbitrarily. Every call that is entered also ends.
 pub trait Observer {
     fn entered(&mut self, call: &Call<'_>);
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>);
+
+    /// Follows all the events of a test or a fixture. Scenarios that get none last until the run is over.
+    fn concluded(&mut self, _definitions: &Definitions, _conclusion: Conclusion) {}
+
+    /// Code that is no component set the default time zone or locale, or a system property. `hash` is of what it set and
+    /// of the value, and is the same in every run.
+    fn configured(&mut self, _scenario: ScenarioId, _hash: u64) {}
 }
 
 /// For a reader that wants only the definitions.
@@ -38,6 +45,7 @@ pub struct Ending<'a> {
     pub outcome: Outcome<'a>,
     /// The same receiver and arguments at exit.
     pub exit: Slots<'a>,
+    pub reads: Reads,
 }
 
 #[derive(Clone, Copy)]

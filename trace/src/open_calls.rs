@@ -4,7 +4,7 @@ use crate::signature::{ResultType, Signature};
 use crate::value_decoder::ValueDecoder;
 use crate::value_store::{Kind, Mark};
 use crate::wire::{Corrupt, Reader, event, tag};
-use crate::{Call, Definitions, Ending, MethodId, Observer, Outcome, ScenarioId, SiteId, Slots, ValueStore};
+use crate::{Call, Definitions, Ending, MethodId, Observer, Outcome, Reads, ScenarioId, SiteId, Slots, ValueStore};
 
 #[derive(Default)]
 pub(crate) struct OpenCalls {
@@ -143,7 +143,7 @@ impl OpenCalls {
             (Outcome::Threw(self.store.value(exception)), exit_roots)
         };
         let exit = self.slots_at(exit_roots, signature);
-        observer.ended(&self.call(head, signature, definitions), &Ending { outcome, exit });
+        observer.ended(&self.call(head, signature, definitions), &Ending { outcome, exit, reads: Reads::default() });
         self.slots -= signature.slots;
         self.store.truncate(mark);
         Ok(())
@@ -158,7 +158,11 @@ impl OpenCalls {
         observer: &mut impl Observer,
     ) {
         let exit_roots = self.uncaptured_exit_roots(signature);
-        let ending = Ending { outcome: Outcome::Unfinished, exit: self.slots_at(exit_roots, signature) };
+        let ending = Ending {
+            outcome: Outcome::Unfinished,
+            exit: self.slots_at(exit_roots, signature),
+            reads: Reads::default(),
+        };
         observer.ended(&self.call(head, signature, definitions), &ending);
     }
 

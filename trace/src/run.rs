@@ -14,6 +14,8 @@ pub struct Run {
     pub temporary_directory: String,
     pub home_directory: String,
     pub host_name: String,
+    /// 8 for JDK 8, and so on. 0 if it is not known.
+    pub java_release: u32,
     /// The options that decided what was recorded, as sorted keys and values.
     pub scope: Vec<(String, String)>,
 }

@@ -96,7 +96,12 @@ impl Classes {
         registry.first_ids.insert(identity, first_ids);
         registry.next_ids.method += policy.methods.len() as u32;
         registry.next_ids.site += policy.sites.len() as u32;
-        let watched = WatchedClass { name: name.clone(), component: component.map(str::to_owned), hash: identity.0 };
+        let watched = WatchedClass {
+            name: name.clone(),
+            component: component.map(str::to_owned),
+            hash: identity.0,
+            structure: identity.0,
+        };
         let notes = notes(&name, &rewritten, &policy.methods);
         let methods = policy.methods.into_iter().map(Definition::Method);
         let sites = policy.sites.into_iter().map(Definition::Site);

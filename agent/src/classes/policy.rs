@@ -143,6 +143,8 @@ impl Policy for ClassPolicy<'_> {
             has_values: self.scope.has_values && !is_resumable,
             has_secret_result: false,
             is_resumable,
+            may_write: false,
+            captured: 0,
             file: self.file.as_deref().map(str::to_owned),
             line: facts.first_line,
             name: name.into_owned(),

@@ -114,7 +114,14 @@ fn invoke<O: Observer>(
     };
     observer.entered(&call);
     body(observer);
-    observer.ended(&call, &Ending { outcome: Outcome::Returned { instruction: 0, value: None }, exit: call.entry });
+    observer.ended(
+        &call,
+        &Ending {
+            outcome: Outcome::Returned { instruction: 0, value: None },
+            exit: call.entry,
+            reads: Default::default(),
+        },
+    );
 }
 
 /// A seeded source of numbers below a bound.

@@ -142,7 +142,7 @@ fn play(calls: &[Invocation], observer: &mut impl Observer) -> Definitions {
             entry: Slots::new(&jvm.store, &entry),
         };
         observer.entered(&call);
-        observer.ended(&call, &Ending { outcome, exit: Slots::new(&jvm.store, &exit) });
+        observer.ended(&call, &Ending { reads: Default::default(), outcome, exit: Slots::new(&jvm.store, &exit) });
     }
     jvm.definitions
 }

@@ -201,7 +201,10 @@ impl<O: Observer> Replay<'_, O> {
             self.observer.entered(&event);
         }
         let store = &self.values.store;
-        self.observer.ended(&event, &Ending { outcome: outcome(store), exit: Slots::new(store, &self.exit_roots) });
+        self.observer.ended(
+            &event,
+            &Ending { reads: Default::default(), outcome: outcome(store), exit: Slots::new(store, &self.exit_roots) },
+        );
         self.spare.push(call);
     }
 }
