@@ -20,4 +20,5 @@ mod order;
 mod plug_ins;
 mod secrets;
 mod sequences;
+mod surroundings;
 mod traces;

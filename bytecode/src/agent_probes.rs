@@ -60,8 +60,19 @@ fn own_probe_length(seen: &[Instruction], pool: &Pool) -> Option<usize> {
     if let Some(callee) = probe_callee(last) {
         if is(callee, abi::ENTERED) {
             return prologue_length();
+        } else if is(callee, abi::SETTING) {
+            // One instruction copies both arguments.
+            return Some(call_length(callee).min(3));
         }
-        let whole_probes = [abi::CALLING, abi::DELEGATING, abi::CONSTRUCTED, abi::returned(None)];
+        let whole_probes = [
+            abi::CALLING,
+            abi::DELEGATING,
+            abi::CONSTRUCTED,
+            abi::returned(None),
+            abi::READING,
+            abi::INITIALIZING,
+            abi::INITIALIZED,
+        ];
         return whole_probes.into_iter().any(|method| is(callee, method)).then(|| call_length(callee));
     }
     match probe_callee(earlier.last()?)? {

@@ -2,6 +2,7 @@
 //!
 //! - `classfile` reads classes without copying them.
 //! - `edit` inserts code into a method and relocates all that refers to an offset. It knows nothing of probes.
+//! - `survey` finds what code reads and changes.
 //! - `probes` decides what code goes where.
 //! - `agent_probes` and `getter` read code that agents may have rewritten.
 //! - `program` compiles such code for the evaluator of getters.
@@ -18,6 +19,7 @@ mod error;
 mod getter;
 mod probes;
 pub mod program;
+mod survey;
 
 pub use classfile::class::Class;
 pub use classfile::method::Method;
@@ -29,3 +31,4 @@ pub use probes::abi::PROBE_CLASS;
 pub use probes::facts::MethodFacts;
 pub use probes::policy::{Border, Invocation, InvokeKind, Policy};
 pub use probes::{Rewritten, Skipped, insert_probes};
+pub use survey::structure_hash;

@@ -31,6 +31,7 @@ impl Events {
         let step = |event: &Value| match event["kind"].as_str().unwrap() {
             "entry" => format!(" {}(", name(event).split_once('$').map_or(name(event), |(_, nested)| nested)),
             "throw" => "!)".to_owned(),
+            "setting" => " setting".to_owned(),
             _ => ")".to_owned(),
         };
         self.0.iter().map(step).collect::<String>().replace("( ", "(").trim().to_owned()

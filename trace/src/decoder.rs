@@ -69,13 +69,18 @@ impl Decoder {
                 // Most calls make no calls, and their frames need never be stored.
                 let mut after = reader;
                 match after.tag() {
-                    Ok(next) if next & 3 != event::ENTERED => (header, reader) = (next, after),
+                    Ok(next) if next & 3 != event::ENTERED && next != event::CONFIGURED => {
+                        (header, reader) = (next, after)
+                    }
                     _ => {
                         self.calls.push(frame);
                         continue;
                     }
                 }
                 (frame, signature)
+            } else if header == event::CONFIGURED {
+                observer.configured(chunk.scenario, reader.number()?);
+                continue;
             } else if let Some(frame) = self.calls.pop() {
                 (frame, &self.signatures[frame.head.method.index()])
             } else {

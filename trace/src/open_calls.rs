@@ -136,14 +136,15 @@ impl OpenCalls {
             };
             let exit_roots = self.exit_roots(false, signature, definitions, entry_bytes, reader)?;
             let value = result.map(|result| self.store.value(result));
-            (Outcome::Returned { instruction: (header >> 2) as u32, value }, exit_roots)
+            (Outcome::Returned { instruction: u32::from((header >> 2) as u16), value }, exit_roots)
         } else {
             let (exception, exit_roots);
             (exception, exit_roots, *reader) = self.thrown(header, signature, definitions, entry_bytes, *reader)?;
             (Outcome::Threw(self.store.value(exception)), exit_roots)
         };
         let exit = self.slots_at(exit_roots, signature);
-        observer.ended(&self.call(head, signature, definitions), &Ending { outcome, exit, reads: Reads::default() });
+        let reads = Reads((header >> event::READS_SHIFT) as u8);
+        observer.ended(&self.call(head, signature, definitions), &Ending { outcome, exit, reads });
         self.slots -= signature.slots;
         self.store.truncate(mark);
         Ok(())

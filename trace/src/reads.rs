@@ -21,4 +21,9 @@ impl Reads {
     pub fn has(self, sources: Reads) -> bool {
         self.0 & sources.0 != 0
     }
+
+    pub fn names(self) -> impl Iterator<Item = &'static str> {
+        let names = ["chance", "calendar", "outside", "static-value", "static-table", "shuffled"];
+        (0..).zip(names).filter(move |(bit, _)| self.0 >> bit & 1 != 0).map(|(_, name)| name)
+    }
 }

@@ -16,6 +16,11 @@ pub(crate) mod event {
     pub const RETURNED: u64 = 1;
     // 2 is a throw.
     pub const ABANDONED: u64 = 3;
+
+    /// This whole header is no exit.
+    pub const CONFIGURED: u64 = 7;
+    /// Where an exit's header has what the call read, above the 16 bits of the return instruction.
+    pub const READS_SHIFT: u32 = 18;
 }
 
 /// A reference starts with one of these.

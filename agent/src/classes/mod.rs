@@ -12,7 +12,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
-use precedent_bytecode::{Class, Rewritten, insert_probes};
+use precedent_bytecode::{Class, Rewritten, insert_probes, structure_hash};
 use precedent_options::{Pattern, Scope};
 use precedent_store::job::Presence;
 use precedent_trace::{Definition, Method, Note, Owner, Treatment, WatchedClass};
@@ -100,7 +100,7 @@ impl Classes {
             name: name.clone(),
             component: component.map(str::to_owned),
             hash: identity.0,
-            structure: identity.0,
+            structure: structure_hash(&class).unwrap_or(identity.0),
         };
         let notes = notes(&name, &rewritten, &policy.methods);
         let methods = policy.methods.into_iter().map(Definition::Method);
@@ -133,10 +133,13 @@ impl Classes {
 /// One for each method that is not recorded in full.
 fn notes(class: &str, rewritten: &Rewritten, methods: &[Method]) -> Vec<Definition> {
     let skipped = rewritten.skipped.iter().map(|each| (&each.name, &each.descriptor, each.reason.to_string()));
-    let unmarked = rewritten
-        .unmarked
-        .iter()
-        .map(|each| (&each.name, &each.descriptor, format!("its calls have no line: {}", each.reason)));
+    let unmarked = rewritten.unmarked.iter().map(|each| {
+        (
+            &each.name,
+            &each.descriptor,
+            format!("the lines of its calls, or what it reads, are unknown: {}", each.reason),
+        )
+    });
     let resumable = methods.iter().filter(|method| method.is_resumable);
     let resumable =
         resumable.map(|each| (&each.name, &each.descriptor, "it can suspend, so it is not modelled".to_owned()));

@@ -68,7 +68,11 @@ impl<'a> ClassPolicy<'a> {
         let name = method.name();
         let is_made_by_a_tool = method.access & access::BRIDGE != 0
             || (method.access & access::SYNTHETIC != 0 && (name.starts_with("access$") || name.starts_with('$')));
-        !is_made_by_a_tool && !self.exclusions.iter().any(|pattern| pattern.covers_method(&name))
+        !is_made_by_a_tool && !self.is_excluded(method)
+    }
+
+    fn is_excluded(&self, method: &Method) -> bool {
+        self.exclusions.iter().any(|pattern| pattern.covers_method(&method.name()))
     }
 
     fn can_be_called_from_outside(&self, method: &Method) -> bool {
@@ -143,8 +147,8 @@ impl Policy for ClassPolicy<'_> {
             has_values: self.scope.has_values && !is_resumable,
             has_secret_result: false,
             is_resumable,
-            may_write: false,
-            captured: 0,
+            may_write: facts.may_write,
+            captured: facts.captured,
             file: self.file.as_deref().map(str::to_owned),
             line: facts.first_line,
             name: name.into_owned(),
@@ -156,6 +160,14 @@ impl Policy for ClassPolicy<'_> {
 
     fn marks_sites(&self, method: &Method) -> bool {
         !matches!(self.role, Role::Library { .. }) && self.is_touched(method)
+    }
+
+    fn notes_reads(&self, method: &Method) -> bool {
+        !matches!(self.role, Role::Bystander) && !self.is_excluded(method)
+    }
+
+    fn notes_settings(&self, method: &Method) -> bool {
+        self.component == 0 && !self.is_excluded(method)
     }
 
     fn site(&mut self, caller: &Method, call: &Invocation) -> Option<i32> {

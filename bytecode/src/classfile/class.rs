@@ -18,11 +18,18 @@ pub struct Class<'a> {
     pub(crate) name: &'a [u8],
     /// The body of the attribute.
     pub(crate) bootstrap_methods: Option<&'a [u8]>,
+    pub(crate) fields: Vec<Field<'a>>,
     major_version: u16,
     methods: Vec<Method<'a>>,
     source_file: Option<&'a [u8]>,
     has_nestmates: bool,
     method_handle_targets: OnceLock<FxHashSet<NameAndDescriptor<'a>>>,
+}
+
+pub(crate) struct Field<'a> {
+    pub access: u16,
+    pub name: &'a [u8],
+    pub descriptor: &'a [u8],
 }
 
 /// Where the constant pool's count is, after the magic number and the version.
@@ -43,7 +50,7 @@ impl<'a> Class<'a> {
         let name = pool.class_name(reader.u16()?)?;
         let _superclass = reader.u16()?;
         reader.table(|interface| interface.u16().map(drop))?;
-        reader.table(skip_field)?;
+        let fields = reader.table(|field| Field::parse(field, &pool))?;
         let methods = reader.table(|method| Method::parse(method, &pool, bytes.len()))?;
 
         let mut source_file = None;
@@ -65,6 +72,7 @@ impl<'a> Class<'a> {
             pool,
             name,
             bootstrap_methods,
+            fields,
             major_version,
             methods,
             source_file,
@@ -119,6 +127,11 @@ impl<'a> Class<'a> {
         targets.contains(&(method.name, method.descriptor))
     }
 
+    /// The class file from its access flags on.
+    pub(crate) fn after_pool(&self) -> &'a [u8] {
+        &self.bytes[POOL_COUNT_POSITION + size_of::<u16>() + self.pool.bytes().len()..]
+    }
+
     /// Classes older than Java 6 are verified by type inference, which ignores frames (JVMS 4.10).
     pub(crate) fn uses_frames(&self) -> bool {
         self.major_version >= 50
@@ -132,7 +145,10 @@ impl<'a> Class<'a> {
 
 type NameAndDescriptor<'a> = (&'a [u8], &'a [u8]);
 
-fn skip_field(reader: &mut Reader) -> Result<(), Malformed> {
-    let _access_name_and_descriptor = reader.take(6)?;
-    reader.table(|attribute| attribute.attribute().map(drop)).map(drop)
+impl<'a> Field<'a> {
+    fn parse(reader: &mut Reader<'a>, pool: &Pool<'a>) -> Result<Self, Malformed> {
+        let (access, name, descriptor) = (reader.u16()?, pool.utf8(reader.u16()?)?, pool.utf8(reader.u16()?)?);
+        reader.table(|attribute| attribute.attribute().map(drop))?;
+        Ok(Field { access, name, descriptor })
+    }
 }

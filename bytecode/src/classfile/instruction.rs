@@ -133,6 +133,21 @@ impl Instruction<'_> {
         self.offset.wrapping_add_signed(distance)
     }
 
+    /// Rearranges a model of the stack's slots, if this is a `swap` or a kind of `dup` with that effect.
+    pub fn shuffle<T: Clone>(&self, stack: &mut Vec<T>, pops: usize, pushes: usize) -> bool {
+        let base = stack.len() - pops;
+        match self.opcode {
+            SWAP => stack.swap(base, base + 1),
+            DUP..=DUP2_X2 => {
+                let copied = pushes - pops;
+                stack.extend_from_within(stack.len() - copied..);
+                stack[base..].rotate_right(copied);
+            }
+            _ => return false,
+        }
+        true
+    }
+
     fn local(&self, first_general: u8, first_short: u8) -> Option<Local> {
         let (number, slot) = match *self.bytes {
             [WIDE, opcode, high, low] => (opcode.checked_sub(first_general)?, u16::from_be_bytes([high, low])),

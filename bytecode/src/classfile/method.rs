@@ -36,6 +36,26 @@ impl<'a> Method<'a> {
         self.name == b"<init>"
     }
 
+    pub(crate) fn is_initializer(&self) -> bool {
+        self.name == b"<clinit>"
+    }
+
+    pub(crate) fn is_private(&self) -> bool {
+        self.access & access::PRIVATE != 0
+    }
+
+    /// javac names it `lambda$method$0`, and Kotlin `method$lambda$0`.
+    pub(crate) fn is_lambda_of(&self, method: &Method) -> bool {
+        let owner: &[u8] = match method.name {
+            b"<init>" => b"new",
+            b"<clinit>" => b"static",
+            name => name,
+        };
+        let mut parts = self.name.split(|&byte| byte == b'$');
+        [parts.next(), parts.next()] == [Some(&b"lambda"[..]), Some(owner)]
+            || self.name.strip_prefix(owner).is_some_and(|rest| rest.starts_with(b"$lambda"))
+    }
+
     /// `reader` must run to the end of the class file, which is `class_length` bytes long.
     pub(crate) fn parse(reader: &mut Reader<'a>, pool: &Pool<'a>, class_length: usize) -> Result<Self, Malformed> {
         let mut access = reader.u16()?;

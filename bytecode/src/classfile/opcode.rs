@@ -25,6 +25,7 @@ pub const ALOAD_3: u8 = 45;
 pub const IALOAD: u8 = 46;
 pub const LALOAD: u8 = 47;
 pub const DALOAD: u8 = 49;
+pub const AALOAD: u8 = 50;
 pub const SALOAD: u8 = 53;
 pub const ISTORE: u8 = 54;
 pub const ASTORE: u8 = 58;

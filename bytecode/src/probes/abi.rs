@@ -14,7 +14,7 @@ pub struct ProbeMethod {
     pub number: usize,
 }
 
-pub const PROBE_METHOD_COUNT: usize = 20;
+pub const PROBE_METHOD_COUNT: usize = 25;
 
 pub const THREAD: ProbeMethod = method(0, "thread", "()Ljava/lang/Object;");
 pub const POSITION: ProbeMethod = method(1, "position", "(Ljava/lang/Object;)I");
@@ -25,6 +25,11 @@ pub const CALLING: ProbeMethod = method(5, "calling", "(Ljava/lang/Object;II)V")
 pub const DELEGATING: ProbeMethod = method(6, "delegating", "(Ljava/lang/Object;I)V");
 pub const CONSTRUCTED: ProbeMethod = method(7, "constructed", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
 pub const THREW: ProbeMethod = method(8, "threw", "(Ljava/lang/Throwable;Ljava/lang/Object;I)V");
+pub const READING: ProbeMethod = method(20, "reading", "(I)V");
+pub const INITIALIZING: ProbeMethod = method(21, "initializing", "()V");
+pub const INITIALIZED: ProbeMethod = method(22, "initialized", "()V");
+pub const SETTING: ProbeMethod = method(23, "setting", "(Ljava/lang/Object;I)V");
+pub const SETTING_PAIR: ProbeMethod = method(24, "setting", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
 
 pub const fn value(kind: Kind) -> ProbeMethod {
     match kind {

@@ -106,12 +106,7 @@ impl Copies {
         match instruction.opcode {
             INVOKESPECIAL if deepest_operand_is_this => return Ok(Phase::Delegation),
             JSR | JSR_W => return Err(SkipReason::UnusualConstructor),
-            SWAP => self.stack.swap(base, base + 1),
-            DUP..=DUP2_X2 => {
-                let copied = pushes - pops;
-                self.stack.extend_from_within(self.stack.len() - copied..);
-                self.stack[base..].rotate_right(copied);
-            }
+            _ if instruction.shuffle(&mut self.stack, pops, pushes) => {}
             _ => {
                 if let Some(local) = instruction.stored_local() {
                     if local.slot == 0 {

@@ -1,4 +1,4 @@
-//! What a method's debugging attributes say about it.
+//! What a method's class and debugging attributes say about it.
 
 use crate::classfile::code::{Code, LocalVariable};
 use crate::classfile::instruction::Local;
@@ -14,15 +14,21 @@ pub struct MethodFacts {
     pub return_lines: Vec<Option<u32>>,
     /// One for each parameter of the descriptor: from `MethodParameters`, or else from `LocalVariableTable`.
     pub parameter_names: Vec<Option<String>>,
+    /// It, or code of its class that it calls, may change an object of the class or what that holds.
+    pub may_write: bool,
+    /// How many of a lambda's first parameters are the variables that it captured.
+    pub captured: u8,
 }
 
 impl MethodFacts {
-    pub(crate) fn of(code: &Code, lines: &Lines) -> Self {
+    pub(crate) fn of(code: &Code, lines: &Lines, may_write: bool, captured: u8) -> Self {
         let returns = code.instructions.iter().filter(|instruction| instruction.is_return());
         MethodFacts {
             first_line: lines.first(),
             return_lines: returns.map(|instruction| lines.at(instruction.offset)).collect(),
             parameter_names: parameter_names(code),
+            may_write,
+            captured,
         }
     }
 }

@@ -54,7 +54,7 @@ impl HashOrder {
         for (index, code) in codes.iter().enumerate() {
             let Some(code) = code.as_ref().filter(|code| traverses(code)) else { continue };
             pending.extend(loops(code).map(|body| (index, body)));
-            let lambdas = methods.iter().enumerate().filter(|(_, other)| is_lambda_of(other, code.method));
+            let lambdas = methods.iter().enumerate().filter(|(_, other)| other.is_lambda_of(code.method));
             pending.extend(lambdas.map(|(lambda, _)| (lambda, WHOLE)));
         }
         while let Some((index, region)) = pending.pop() {
@@ -88,12 +88,4 @@ fn traverses(code: &Code) -> bool {
 fn loops(code: &Code) -> impl Iterator<Item = Range<u32>> {
     let backward = code.instructions.iter().filter_map(|each| Some((each, each.jump().filter(|&jump| jump < 0)?)));
     backward.map(|(instruction, jump)| instruction.target(jump)..instruction.offset)
-}
-
-/// javac names it `lambda$method$0`, and Kotlin `method$lambda$0`.
-fn is_lambda_of(lambda: &Method, method: &Method) -> bool {
-    let owner: &[u8] = if method.is_constructor() { b"new" } else { method.name };
-    let mut parts = lambda.name.split(|&byte| byte == b'$');
-    [parts.next(), parts.next()] == [Some(&b"lambda"[..]), Some(owner)]
-        || lambda.name.strip_prefix(owner).is_some_and(|rest| rest.starts_with(b"$lambda"))
 }

@@ -3,6 +3,7 @@
 use std::ops::Range;
 
 use super::constructor::{Phase, phases};
+use super::surroundings::Surroundings;
 use super::templates::{LOCALS, STACK_SLOTS, Templates};
 use crate::classfile::code::Code;
 use crate::classfile::opcode::RETURN;
@@ -16,25 +17,24 @@ pub struct Site {
     pub id: i32,
 }
 
-/// `sites` must be in code order.
 pub fn place_probes(
     code: &Code,
     border: Option<Border>,
     sites: &[Site],
+    surroundings: &Surroundings,
     mut templates: Templates,
 ) -> Result<Edit, SkipReason> {
     let mut edit = Edit { locals: LOCALS, stack: STACK_SLOTS, ..Edit::default() };
     edit.insertions.reserve(sites.len() + 4);
-    for site in sites {
-        let piece = templates.calling(site.id);
-        edit.insertions.push(Insertion {
-            instruction: site.instruction,
-            side: Side::Before,
-            piece,
-            shares_handlers: true,
-        });
-    }
+    let mut precede = |instruction, piece| {
+        edit.insertions.push(Insertion { instruction, side: Side::Before, piece, shares_handlers: true })
+    };
+    sites.iter().for_each(|site| precede(site.instruction, templates.calling(site.id)));
+    surroundings.reads.iter().for_each(|&(instruction, source)| precede(instruction, templates.reading(source)));
+    surroundings.settings.iter().for_each(|setting| precede(setting.instruction, templates.setting(setting)));
+    templates.suspends_reads = surroundings.suspends_reads;
     match border {
+        None if sites.is_empty() => edit.locals = &[],
         None => edit.prologue = templates.sites_prologue(),
         Some(_) if is_empty_finalizer(code) => return Err(SkipReason::EmptyFinalizer),
         Some(border) => {
@@ -47,10 +47,10 @@ pub fn place_probes(
                 let covers = vec![Point::Landing(0)..Point::Landing(code.instructions.len())];
                 edit.catch_alls.push(CatchAll { covers, locals: &[], piece: templates.threw() });
             }
-            // The sort is stable, so a call's mark stays ahead of `delegating`.
-            edit.insertions.sort_by_key(|insertion| insertion.instruction);
         }
     }
+    // The sort is stable, so a call's mark stays ahead of `delegating`.
+    edit.insertions.sort_by_key(|insertion| insertion.instruction);
     edit.assembler = templates.assembler;
     Ok(edit)
 }

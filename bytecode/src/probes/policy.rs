@@ -15,6 +15,16 @@ pub trait Policy {
 
     /// `Some` marks the call with that id. Asked once for each invoke instruction but `invokedynamic`, in code order.
     fn site(&mut self, caller: &Method, call: &Invocation) -> Option<i32>;
+
+    /// Whether the method is to report that it reads clocks, files, static fields and the like.
+    fn notes_reads(&self, _method: &Method) -> bool {
+        false
+    }
+
+    /// Whether the method is to report that it sets the default time zone or locale, or a system property.
+    fn notes_settings(&self, _method: &Method) -> bool {
+        false
+    }
 }
 
 /// The ids of a method that may be called across a component's border.

@@ -2,10 +2,13 @@
 //!
 //! `agent_probes` recognises these shapes, and relies on each argument being pushed by one instruction.
 
+use precedent_trace::Reads;
+
 use super::abi::{self, PROBE_CLASS, PROBE_METHOD_COUNT, ProbeMethod};
+use super::surroundings::Setting;
 use crate::classfile::code::Code;
 use crate::classfile::instruction::{Kind, Local};
-use crate::classfile::opcode::{ACONST_NULL, ATHROW, DUP, IFLE};
+use crate::classfile::opcode::{ACONST_NULL, ATHROW, DUP, DUP2, IFLE};
 use crate::classfile::stack_map::Type;
 use crate::edit::{Assembler, Piece, PoolAppender};
 use crate::{Border, Method, SkipReason};
@@ -13,6 +16,8 @@ use crate::{Border, Method, SkipReason};
 /// Assembles the probes of one method.
 pub struct Templates<'t, 'a> {
     pub assembler: Assembler,
+    /// Brackets the border probes with those of a static initialiser.
+    pub suspends_reads: bool,
     pool: &'t mut PoolAppender<'a>,
     indexes: &'t mut ProbeIndexes,
     thread: Local,
@@ -33,11 +38,19 @@ impl<'t, 'a> Templates<'t, 'a> {
     pub fn new(code: &Code, pool: &'t mut PoolAppender<'a>, indexes: &'t mut ProbeIndexes) -> Result<Self, SkipReason> {
         let thread = Local { kind: Kind::Reference, slot: code.max_locals };
         let token = Local { kind: Kind::Int, slot: code.max_locals.checked_add(1).ok_or(SkipReason::MethodFull)? };
-        Ok(Templates { assembler: Assembler::with_capacity(128 + code.bytes.len()), pool, indexes, thread, token })
+        Ok(Templates {
+            assembler: Assembler::with_capacity(128 + code.bytes.len()),
+            suspends_reads: false,
+            pool,
+            indexes,
+            thread,
+            token,
+        })
     }
 
     /// Reports the receiver and the arguments if the token is positive, and else jumps to its own end.
     pub fn border_prologue(&mut self, method: &Method, border: Border) -> Piece {
+        self.bracket(abi::INITIALIZING);
         self.fetch_thread();
         self.assembler.push_int(border.component, self.pool);
         self.call(if method.is_constructor() { abi::ENTER_CONSTRUCTOR } else { abi::ENTER });
@@ -78,12 +91,14 @@ impl<'t, 'a> Templates<'t, 'a> {
             self.assembler.duplicate(kind);
         }
         self.call_with_token(abi::returned(result), Some(ordinal));
+        self.bracket(abi::INITIALIZED);
         self.assembler.take_piece()
     }
 
     pub fn threw(&mut self) -> Piece {
         self.assembler.plain(DUP);
         self.call_with_token(abi::THREW, None);
+        self.bracket(abi::INITIALIZED);
         self.assembler.plain(ATHROW);
         self.assembler.take_piece()
     }
@@ -97,6 +112,26 @@ impl<'t, 'a> Templates<'t, 'a> {
         self.assembler.load(THIS);
         self.call_with_token(abi::CONSTRUCTED, None);
         self.assembler.take_piece()
+    }
+
+    pub fn reading(&mut self, source: Reads) -> Piece {
+        self.assembler.push_int(source.0.into(), self.pool);
+        self.call(abi::READING);
+        self.assembler.take_piece()
+    }
+
+    pub fn setting(&mut self, setting: &Setting) -> Piece {
+        let (copy, method) = if setting.has_two_arguments { (DUP2, abi::SETTING_PAIR) } else { (DUP, abi::SETTING) };
+        self.assembler.plain(copy);
+        self.assembler.push_int(setting.setter, self.pool);
+        self.call(method);
+        self.assembler.take_piece()
+    }
+
+    fn bracket(&mut self, method: ProbeMethod) {
+        if self.suspends_reads {
+            self.call(method);
+        }
     }
 
     /// Leaves a copy on the stack.

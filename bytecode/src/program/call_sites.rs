@@ -3,7 +3,7 @@
 use super::{Dispatch, MemberName};
 use crate::classfile::pool::{Constant, text};
 use crate::classfile::reader::Reader;
-use crate::{Class, Malformed, Pool};
+use crate::{Class, Malformed, Method, Pool, descriptor};
 
 /// As the constant pool names it.
 #[derive(Debug, Clone, PartialEq, Eq, Hash)]
@@ -41,6 +41,17 @@ pub fn call_sites(class: &Class) -> Vec<(CallSite, Bootstrap)> {
         Some((site, bootstrap(&class.pool, *method, arguments)?))
     };
     class.pool.indexes().filter_map(explained).collect()
+}
+
+/// How many of the method's first parameters are bound where one of these call sites makes a lambda of it.
+pub(crate) fn captured(sites: &[(CallSite, Bootstrap)], method: &Method) -> u8 {
+    let bound = |(site, bootstrap): &(CallSite, Bootstrap)| {
+        let Bootstrap::Lambda(Lambda { target, .. }) = bootstrap else { return None };
+        let is_target = target.name.as_bytes() == method.name && target.descriptor.as_bytes() == method.descriptor;
+        is_target
+            .then(|| descriptor::parameters(&site.descriptor).count().saturating_sub(usize::from(!method.is_static())))
+    };
+    sites.iter().find_map(bound).unwrap_or(0) as u8
 }
 
 impl CallSite {

@@ -9,6 +9,7 @@ mod compiler;
 
 use thiserror::Error;
 
+pub(crate) use self::call_sites::captured;
 pub use self::call_sites::{Bootstrap, CallSite, Lambda, call_sites};
 pub use self::compiler::{compile, compile_initialiser};
 use crate::classfile::descriptor::{parameter_slots, raw_result, slots};

@@ -61,6 +61,14 @@ impl Policy for Everything {
         Some(Border { component: 0, method: self.methods })
     }
 
+    fn notes_reads(&self, _: &Method) -> bool {
+        true
+    }
+
+    fn notes_settings(&self, _: &Method) -> bool {
+        true
+    }
+
     fn marks_sites(&self, _: &Method) -> bool {
         true
     }

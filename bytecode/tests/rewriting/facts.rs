@@ -25,11 +25,21 @@ fn lines_and_names_come_from_whichever_attributes_there_are() {
     let compiled = |options| facts_of_sample(&Program::compile("Facts", &target_source("Facts"), options));
     assert_eq!(
         facts_of_sample(&Program::target("Facts")),
-        MethodFacts { first_line: Some(8), return_lines: vec![Some(9), Some(10)], parameter_names: names.clone() }
+        MethodFacts {
+            first_line: Some(8),
+            return_lines: vec![Some(9), Some(10)],
+            parameter_names: names.clone(),
+            ..MethodFacts::default()
+        }
     );
     assert_eq!(
         compiled(&["-g:none", "-parameters"]),
-        MethodFacts { first_line: None, return_lines: vec![None, None], parameter_names: names }
+        MethodFacts {
+            first_line: None,
+            return_lines: vec![None, None],
+            parameter_names: names,
+            ..MethodFacts::default()
+        }
     );
     assert_eq!(compiled(&[]).parameter_names, [None, None]);
 }
@@ -69,9 +79,13 @@ impl Policy for Onlooker {
     }
 }
 
-fn facts_of_sample(program: &Program) -> MethodFacts {
+pub fn facts_of_all(program: &Program) -> Vec<(String, MethodFacts)> {
     let mut onlooker = Onlooker(Vec::new());
     assert_eq!(insert_probes(&Class::parse(&program.main_bytes()).unwrap(), &mut onlooker).bytes, None);
     assert!(onlooker.0.iter().all(|(name, _)| name != "withoutCode"));
-    onlooker.0.into_iter().find(|(name, _)| name == "größe𝒳").unwrap().1
+    onlooker.0
+}
+
+fn facts_of_sample(program: &Program) -> MethodFacts {
+    facts_of_all(program).into_iter().find(|(name, _)| name == "größe𝒳").unwrap().1
 }

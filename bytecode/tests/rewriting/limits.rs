@@ -33,6 +33,21 @@ fn marks_go_before_probes_do() {
 }
 
 #[test]
+fn the_probes_of_reads_go_before_the_border_does() {
+    for (length, reads) in [(100, 20), (7_900, 0)] {
+        let mut class = Handmade::new(52);
+        let read = with(INVOKESTATIC, class.method_ref("java/lang/Thread", "activeCount", "()I"));
+        let mut code = [read, vec![POP]].concat().repeat(20);
+        code.resize(length - 1, NOP);
+        code.push(RETURN);
+        let bytes = probe(with_subject(class, &code)).bytes.unwrap();
+        assert!(subject_length(&bytes) <= 8_000);
+        let events = Program::of_bytes(NAME, &bytes).run(&[]).stderr;
+        assert_eq!((events.matches("2 reading").count(), events.contains("2 return#0")), (reads, true));
+    }
+}
+
+#[test]
 fn a_huge_method_is_left_alone() {
     assert_skipped(padded(65_530, 1), SkipReason::CodeTooLong);
 }

@@ -9,6 +9,7 @@ mod idioms;
 mod jvm;
 mod limits;
 mod malformed;
+mod survey;
 mod tables;
 mod tracing;
 mod verifier;

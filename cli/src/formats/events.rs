@@ -2,7 +2,7 @@
 
 use std::io::{Result, Write};
 
-use precedent_trace::{Call, Ending, MethodKind, Observer, Outcome, Slots, Value};
+use precedent_trace::{Call, Ending, MethodKind, Observer, Outcome, Reads, ScenarioId, Slots, Value};
 use serde_json::json;
 
 use super::named_values::NamedValues;
@@ -21,7 +21,14 @@ impl<'a> EventLines<'a> {
         self.written
     }
 
-    fn write(&mut self, kind: &str, call: &Call<'_>, slots: Slots<'_>, outcome: Option<(&str, Value<'_>)>) {
+    fn write(
+        &mut self,
+        kind: &str,
+        call: &Call<'_>,
+        slots: Slots<'_>,
+        outcome: Option<(&str, Value<'_>)>,
+        reads: Reads,
+    ) {
         let method = &call.definitions[call.method];
         if self.written.is_err() || method.kind == MethodKind::Initializer {
             return;
@@ -42,24 +49,40 @@ impl<'a> EventLines<'a> {
             event["file"] = site.file.as_deref().into();
             event["line"] = site.line.into();
         }
+        if reads != Reads::default() {
+            event["reads"] = reads.names().collect();
+        }
         values.put_in(&mut event);
-        self.written =
-            serde_json::to_writer(&mut *self.output, &event).map_err(Into::into).and_then(|()| writeln!(self.output));
+        self.write_line(&event);
+    }
+
+    fn write_line(&mut self, event: &serde_json::Value) {
+        if self.written.is_ok() {
+            self.written = serde_json::to_writer(&mut *self.output, event)
+                .map_err(Into::into)
+                .and_then(|()| writeln!(self.output));
+        }
     }
 }
 
 impl Observer for EventLines<'_> {
     fn entered(&mut self, call: &Call<'_>) {
-        self.write("entry", call, call.entry, None);
+        self.write("entry", call, call.entry, None, Reads::default());
     }
 
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
         match ending.outcome {
             Outcome::Returned { value, .. } => {
-                self.write("exit", call, ending.exit, value.map(|value| ("return", value)))
+                self.write("exit", call, ending.exit, value.map(|value| ("return", value)), ending.reads)
             }
-            Outcome::Threw(exception) => self.write("throw", call, ending.exit, Some(("exception", exception))),
+            Outcome::Threw(exception) => {
+                self.write("throw", call, ending.exit, Some(("exception", exception)), ending.reads)
+            }
             Outcome::Unfinished => {}
         }
+    }
+
+    fn configured(&mut self, _scenario: ScenarioId, hash: u64) {
+        self.write_line(&json!({ "kind": "setting", "hash": format!("{hash:x}") }));
     }
 }

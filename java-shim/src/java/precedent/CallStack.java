@@ -16,8 +16,15 @@ final class CallStack extends EventWriter {
     private static final int OUTER_SITE = 1;
     private static final int METHOD = 2;
     private static final int FIRST_REFERENCE = 3;
-    private static final int IS_DELEGATE = 4;
+    private static final int FLAGS = 4;
     private static final int FRAME = 5;
+
+    // The parts of a frame's flags.
+    private static final int IS_DELEGATE = 1;
+    /** Counts the static initialisers that are interrupting the call. */
+    private static final int INITIALIZERS = (1 << Wire.READS_SHIFT) - 2;
+
+    private static final int READS = -1 << Wire.READS_SHIFT;
 
     /** The next constructor to be entered is the {@code super()} or {@code this()} of a recorded one. */
     boolean delegating;
@@ -95,7 +102,7 @@ final class CallStack extends EventWriter {
         words[frame + OUTER_SITE] = outerSite;
         words[frame + METHOD] = method;
         words[frame + FIRST_REFERENCE] = openReferences;
-        words[frame + IS_DELEGATE] = stagingDelegate ? 1 : 0;
+        words[frame + FLAGS] = stagingDelegate ? IS_DELEGATE : 0;
         component = target;
         site = 0;
         openReferences = referenceCount;
@@ -109,6 +116,22 @@ final class CallStack extends EventWriter {
             abandonAbove(own);
         }
         site = callSite + 1;
+    }
+
+    @ForceInline
+    void read(int source) {
+        int flags = (depth - 1) * FRAME + FLAGS;
+        if (depth > 0 && !muted && (frames[flags] & INITIALIZERS) == 0) {
+            frames[flags] |= source << Wire.READS_SHIFT;
+        }
+    }
+
+    /** The count stays in its bits even if an exit's probe never ran, and so left another call on top. */
+    void countInitializers(int change) {
+        if (depth > 0) {
+            int flags = (depth - 1) * FRAME + FLAGS;
+            frames[flags] = frames[flags] & ~INITIALIZERS | frames[flags] + 2 * change & INITIALIZERS;
+        }
     }
 
     @ForceInline
@@ -139,7 +162,7 @@ final class CallStack extends EventWriter {
         abandonAbove(own);
         boolean endsInnermost = depth == own;
         while (endsInnermost && depth > 0) {
-            endsInnermost = frames[(depth - 1) * FRAME + IS_DELEGATE] != 0;
+            endsInnermost = (frames[(depth - 1) * FRAME + FLAGS] & IS_DELEGATE) != 0;
             pop(Wire.THREW, Wire.REFERENCE_RESULT, 0, exception);
         }
     }
@@ -164,7 +187,7 @@ final class CallStack extends EventWriter {
         int first = words[frame + FIRST_REFERENCE];
         try {
             long plan = Plan.of(words[frame + METHOD]);
-            writeExit(header, plan, resultKind, primitive, reference, references, first, openReferences);
+            writeExit(header, words[frame + FLAGS] & READS, plan, resultKind, primitive, reference, references, first, openReferences);
         } catch (StackOverflowError overflow) {
             // The method's work is done, so the application must still get its outcome.
             unwrittenExits++;

@@ -63,13 +63,14 @@ class EventWriter {
 
     @ForceInline
     final void writeExit(
-            int header, long plan, int resultKind, long primitive, Object result, Object[] references, int from, int to) {
+            int header, int reads, long plan, int resultKind, long primitive, Object result,
+            Object[] references, int from, int to) {
         long at = begin();
         if (at == 0) {
             return;
         }
         try {
-            at = Wire.number(at, header);
+            at = Wire.number(at, header | reads);
             boolean hasValues = Plan.hasValues(plan);
             if (hasValues && resultKind == Wire.PRIMITIVE_RESULT) {
                 at = Wire.signed(at, Plan.isSecretResult(plan) ? 0 : primitive);
@@ -84,6 +85,18 @@ class EventWriter {
             advance(at);
         } finally {
             muted = false;
+            UNSAFE.putLongRelease(null, slot, state);
+        }
+    }
+
+    final void writeSetting(long hash) {
+        long at = muted ? 0 : begin();
+        if (at == 0) {
+            return;
+        }
+        try {
+            advance(Wire.number(Wire.tag(at, Wire.CONFIGURED), hash));
+        } finally {
             UNSAFE.putLongRelease(null, slot, state);
         }
     }

@@ -111,6 +111,28 @@ public final class Probe {
         }
     }
 
+    /** {@code source} is a bit of the trace's {@code Reads}. */
+    @ForceInline
+    public static void reading(int source) {
+        Threads.current().read(source);
+    }
+
+    public static void initializing() {
+        Threads.current().countInitializers(1);
+    }
+
+    public static void initialized() {
+        Threads.current().countInitializers(-1);
+    }
+
+    public static void setting(Object argument, int setter) {
+        setting(argument, null, setter);
+    }
+
+    public static void setting(Object first, Object second, int setter) {
+        Threads.current().writeSetting(Settings.hash(setter, first, second));
+    }
+
     public static void threw(Throwable exception, Object thread, int token) {
         if (token > 0 || CallStack.isDelegate(token)) {
             ((CallStack) thread).threw(token, exception);

@@ -11,6 +11,10 @@ final class Wire {
     static final int RETURNED = 1;
     static final int THREW = 2;
     static final int ABANDONED = 3;
+    static final int CONFIGURED = 7;
+
+    /** Where an exit's header has what the call read: above the kind, and the number of the return instruction. */
+    static final int READS_SHIFT = 18;
 
     // What follows an exit's header.
     static final int NO_RESULT = 0;

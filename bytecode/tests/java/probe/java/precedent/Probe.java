@@ -76,6 +76,18 @@ public final class Probe {
         if (token > 0) end(thread, token, "threw " + show(thrown));
     }
 
+    public static void reading(int source) {
+        if (recording) print(thread(), depth, "reading " + source);
+    }
+
+    public static void initializing() {}
+
+    public static void initialized() {}
+
+    public static void setting(Object argument, int setter) {}
+
+    public static void setting(Object first, Object second, int setter) {}
+
     private static int begin(int component, String label) {
         if (!recording || component == UNRECORDED_COMPONENT) return 0;
         arguments = new StringBuilder(label);
