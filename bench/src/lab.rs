@@ -34,6 +34,13 @@ pub fn project(path: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("..").join(path)
 }
 
+/// A path in the cache that the scripts use.
+pub fn cache(path: &str) -> Result<PathBuf> {
+    let root = std::env::var_os("XDG_CACHE_HOME").filter(|root| !root.is_empty()).map(PathBuf::from);
+    let root = root.or_else(|| Some(std::env::home_dir()?.join(".cache"))).context("there is no home folder")?;
+    Ok(root.join("precedent-dev").join(path))
+}
+
 /// A class path of artifacts from Maven Central.
 pub fn fetch_jars(artifacts: &[impl AsRef<OsStr>]) -> Result<String> {
     script("scripts/fetch-jars", artifacts)
@@ -76,9 +83,24 @@ impl Lab {
 
     /// Into the folder `classes`.
     pub fn compile(&self, source: &Path, class_path: &str) -> Result<()> {
+        self.compile_all(&[source.to_owned()], class_path)
+    }
+
+    pub fn compile_all(&self, sources: &[PathBuf], class_path: &str) -> Result<()> {
         fs::create_dir_all(self.path("classes"))?;
-        let source = std::path::absolute(source)?.display().to_string();
-        self.run(&[&self.tool("javac"), "-g", "-cp", class_path, "-d", "classes", &source])?.succeeded().map(drop)
+        let sources: Vec<PathBuf> = sources.iter().map(std::path::absolute).collect::<Result<_, _>>()?;
+        let (javac, quick_start) = (self.tool("javac"), format!("-J{QUICK_START}"));
+        let mut words = vec![&*javac, &quick_start, "-g", "-cp", class_path, "-d", "classes"];
+        words.extend(sources.iter().filter_map(|source| source.to_str()));
+        self.run(&words)?.succeeded().map(drop)
+    }
+
+    /// Files or folders, under the same names.
+    pub fn copy_from(&self, other: &Lab, names: &[&str]) -> Result<()> {
+        for name in names {
+            self.run(&["cp", "-R", &other.path(name).to_string_lossy(), "."])?.succeeded()?;
+        }
+        Ok(())
     }
 
     /// With `java` empty, it runs on files.

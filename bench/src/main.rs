@@ -1,12 +1,15 @@
 //! Benchmarks and long studies. `bench/run` builds and starts this, and `docs/benchmarks.md` has the figures.
 
 mod automata;
+mod client;
 mod completeness;
 mod contracts;
 mod engine;
 mod gson;
 mod hosts;
+mod jobs;
 mod lab;
+mod mutants;
 mod overhead;
 mod selection;
 mod sequences;
@@ -28,9 +31,14 @@ const USAGE: &str = "bench/run STUDY, which is one of:
   hosts [NAME...] real programs give the same results with the agent
   verifier [NAME...]
                   the JDK and real libraries pass the JVM's verifier with every probe
+  mutants [LIBRARY[/NUMBER]...]
+                  the share of PIT's mutants of csv, gson and jsoup that are reported, and at the right call
   overhead        nanoseconds added per call, beside JFR method tracing
   sequences       events that learn and check get through in a second
-  upgrades DIR    real library upgrades: each folder in DIR has a Client.java and a case.json";
+  silence [NAME...]
+                  no findings in another place, time or JDK, or after edits to a client; needs faketime
+  upgrades [DIR/] [NAME...]
+                  real library upgrades: each folder in DIR has a Client.java and a case.json";
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -43,9 +51,11 @@ fn main() -> Result<()> {
         ["gson"] => gson::run(),
         ["hosts", ref names @ ..] => hosts::run(names),
         ["verifier", ref names @ ..] => verifier::run(names),
+        ["mutants", ref names @ ..] => mutants::run(names),
         ["overhead"] => overhead::run(),
         ["sequences"] => sequences::run(),
-        ["upgrades", cases] => upgrades::run(Path::new(cases)),
+        ["silence", ref names @ ..] => upgrades::silence::run(names),
+        ["upgrades", ref arguments @ ..] => upgrades::run(arguments),
         _ => bail!(USAGE),
     }
 }

@@ -1,0 +1,67 @@
+//! What a mutant does to a client, found without the agent and kept beside the mutant.
+
+use std::fs;
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use super::Subject;
+use super::sample::Mutant;
+use crate::lab::Lab;
+
+/// Processor time, so that a busy machine gives the same verdicts. A sound run takes under a second.
+const CUT_OFF: [&str; 4] = ["timeout", "120", "prlimit", "--cpu=5"];
+/// A loop that fills the heap is a hang too.
+const HEAP_LIMIT: [&str; 2] = ["-Xmx256m", "-XX:+ExitOnOutOfMemoryError"];
+/// Of a full heap, of `timeout`, and of SIGKILL.
+const CUT_OFF_STATUSES: [i32; 3] = [3, 124, 137];
+
+#[derive(Serialize, Deserialize)]
+pub enum Verdict {
+    Hangs,
+    ChangesNothing,
+    Changes(BorderCalls),
+}
+
+/// Those that ran the mutated instruction, each as `CLASS.METHOD:LINE` with the caller's line.
+#[derive(Serialize, Deserialize)]
+pub struct BorderCalls(pub Vec<String>);
+
+impl Verdict {
+    pub fn of(mutant: &Mutant, subject: &Subject, lab: &Lab) -> Result<Verdict> {
+        let file = mutant.folder.join("verdict.json");
+        if let Some(known) = fs::read(&file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+            return Ok(known);
+        }
+        let verdict = Verdict::by_running(mutant, subject, lab)?;
+        fs::write(file, serde_json::to_vec(&verdict)?)?;
+        Ok(verdict)
+    }
+
+    fn by_running(mutant: &Mutant, subject: &Subject, lab: &Lab) -> Result<Verdict> {
+        let (java, launch) = (lab.tool("java"), subject.client.as_learned(&mutant.mutated(&subject.jars)));
+        let plain = lab.run(&[&CUT_OFF[..], &[&java], &HEAP_LIMIT, &launch.words()].concat())?;
+        if CUT_OFF_STATUSES.contains(&plain.status) {
+            return Ok(Verdict::Hangs);
+        }
+        let digest = plain.succeeded()?.stdout;
+        if digest == subject.digest {
+            return Ok(Verdict::ChangesNothing);
+        }
+        let marked = lab.java(&subject.client.as_learned(&mutant.marked(&subject.jars)).words())?.succeeded()?;
+        ensure!(marked.stdout == digest, "the marker changed what the client receives");
+        let reached = fs::read_to_string(lab.path("reached.txt"))?;
+        Ok(Verdict::Changes(BorderCalls(reached.lines().map(str::to_owned).collect())))
+    }
+}
+
+impl BorderCalls {
+    pub fn include(&self, finding: &Value) -> bool {
+        self.0.contains(&place_of(finding))
+    }
+}
+
+pub fn place_of(finding: &Value) -> String {
+    format!("{}:{}", finding["method"].as_str().unwrap_or_default(), finding["line"])
+}
