@@ -13,6 +13,7 @@ mod getters;
 mod guards;
 mod harness;
 mod host;
+mod inputs;
 mod jdk_values;
 mod learning;
 mod merging;

@@ -150,7 +150,14 @@ impl<'a> Object<'a> {
         self.0.children()
     }
 
-    /// Known for the receiver, arguments and result, when their class belongs to a component.
+    /// Whether it has its identity as the content of an argument or a result.
+    #[inline]
+    pub fn is_held(self) -> bool {
+        !self.0.node().whole
+    }
+
+    /// Known when its class belongs to a component: for the receiver, arguments and result, and for what one of those
+    /// directly holds as an element in order, a map's value or an `Optional`'s content.
     pub fn identity(self) -> Option<Identity> {
         let node = self.0.node();
         (node.bits != 0).then_some(Identity { id: node.bits, turn: node.length })

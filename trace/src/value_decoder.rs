@@ -53,6 +53,11 @@ impl ValueDecoder<'_> {
                 let identity = Identity { id: reader.number()?, turn: reader.number()? as u32 };
                 let shape = self.next_shape(&mut reader)?;
                 return match &self.definitions.forms[shape.index()] {
+                    Form::Object(fields) if nesting > 0 => {
+                        let position = self.store.position();
+                        self.object(shape, Some(identity), fields, reader, nesting)
+                            .inspect(|_| self.store.set_held(position))
+                    }
                     Form::Object(fields) => self.object(shape, Some(identity), fields, reader, nesting),
                     Form::Text => self.any_text(shape, reader),
                     Form::Other => self.other(shape, reader, nesting),

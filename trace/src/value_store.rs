@@ -23,6 +23,7 @@ pub(crate) struct Node {
     pub span: u32,
     /// A text's length, a collection's size or an object's turn.
     pub length: u32,
+    /// A collection has all its elements, or an object is not [held](crate::Object::is_held).
     pub whole: bool,
     pub ordered: bool,
     pub kind: Kind,
@@ -168,6 +169,10 @@ impl ValueStore {
         self.push(Kind::Text, Some(shape), (start as u64) << 32 | u64::from(length), length);
     }
 
+    pub(crate) fn set_held(&mut self, object: u32) {
+        self.nodes[object as usize].whole = false;
+    }
+
     #[inline]
     pub(crate) fn set_turn(&mut self, object: u32, turn: u32) {
         let node = &mut self.nodes[object as usize];
@@ -229,6 +234,7 @@ impl ValueStore {
         let by_node = |(left, right): (&Node, &Node)| {
             left.kind.cmp(&right.kind).then_with(|| match left.kind {
                 Kind::Text => self.kept_text(left).cmp(self.kept_text(right)).then(left.length.cmp(&right.length)),
+                Kind::Object if !left.whole && !right.whole => Ordering::Equal,
                 Kind::Double => f64::from_bits(left.bits).total_cmp(&f64::from_bits(right.bits)),
                 Kind::Float => f32::from_bits(left.bits as u32).total_cmp(&f32::from_bits(right.bits as u32)),
                 _ => (left.length, left.bits as i64).cmp(&(right.length, right.bits as i64)),

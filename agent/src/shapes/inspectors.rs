@@ -3,12 +3,13 @@
 use std::collections::{BTreeMap, HashSet};
 
 use anyhow::Result;
+use memchr::memmem;
 use precedent_bytecode::{Pool, access, descriptor, plain_getter};
 use precedent_options::Pattern;
 use precedent_trace::{Layout, Owner, Primitive, Treatment};
 
 use super::recipe::{Access, Kind, Recipe, Source};
-use super::{Ancestor, Study, known};
+use super::{Ancestor, Study, inputs, known};
 use crate::evaluation::selector;
 use crate::jvm::{Field, Method};
 
@@ -18,6 +19,15 @@ const MAX_INSPECTORS: usize = 200;
 /// What languages and frameworks add to every class, which is no state of the object.
 const MACHINERY: &[&str] =
     &["getClass", "getMetaClass", "getStackTrace", "getSuppressed", "getLocalizedMessage", "hashCode", "toString"];
+
+/// How the annotations of test methods begin.
+const TEST_ANNOTATIONS: &[&str] = &[
+    "Lorg/junit/Test;",
+    "Lorg/junit/jupiter/api/RepeatedTest;",
+    "Lorg/junit/jupiter/api/Test",
+    "Lorg/junit/jupiter/params/",
+    "Lorg/testng/annotations/",
+];
 
 struct Search<'s, 'a> {
     study: &'s Study<'s, 'a>,
@@ -39,7 +49,7 @@ pub fn recipe(study: &Study<'_, '_>) -> Result<(Recipe, Vec<(String, Treatment)>
     for ancestor in study.lineage.iter().chain(study.interfaces) {
         search.add_getters(ancestor)?;
     }
-    search.add_fields();
+    search.add_fields()?;
     search.add_inherited_from_jdk()?;
     Ok(search.finish())
 }
@@ -101,12 +111,15 @@ impl<'a> Search<'_, 'a> {
         self.offer(format!("{}()", getter.name), result, access);
     }
 
-    fn add_fields(&mut self) {
+    fn add_fields(&mut self) -> Result<()> {
+        let is_shown_whole = self.is_shown_whole()?;
         for (ancestor, fields) in self.study.lineage.iter().zip(std::mem::take(&mut self.fields)) {
             for field in fields.iter().filter(|field| field.access & access::STATIC == 0) {
                 let is_named = self.names(&self.study.plug_ins.fields, &field.name);
-                let offset =
-                    (is_named || is_visible(field.access, ancestor.owner)).then(|| self.study.offsets.of(field));
+                // A synthetic field is an outer instance or a captured variable.
+                let is_data = is_shown_whole && ancestor.is_callers() && field.access & access::SYNTHETIC == 0;
+                let offset = (is_named || is_data || is_visible(field.access, ancestor.owner))
+                    .then(|| self.study.offsets.of(field));
                 let adds_something =
                     |offset: &i64| is_named || field.access & access::PUBLIC != 0 || !self.shown.contains(offset);
                 if let Some(offset) = offset.flatten().filter(adds_something) {
@@ -115,10 +128,27 @@ impl<'a> Search<'_, 'a> {
                 }
             }
         }
+        Ok(())
+    }
+
+    /// A test's instance is no data, though it is the receiver of each lambda that uses one of its fields.
+    fn is_shown_whole(&self) -> Result<bool> {
+        let Study { lineage, has_libraries, .. } = self.study;
+        if !has_libraries || !lineage[0].is_callers() || self.study.implements("junit.framework.TestCase") {
+            return Ok(false);
+        }
+        for ancestor in lineage.iter().filter(|ancestor| ancestor.is_callers()) {
+            let (_, pool) = ancestor.class.constant_pool()?;
+            if TEST_ANNOTATIONS.iter().any(|annotation| memmem::find(&pool, annotation.as_bytes()).is_some()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 
     fn add_inherited_from_jdk(&mut self) -> Result<()> {
-        for (name, access) in known::inspectors(self.study.offsets, self.study.lineage)? {
+        let Study { offsets, lineage, .. } = self.study;
+        for (name, access) in [known::inspectors(offsets, lineage)?, inputs::inspectors(offsets, lineage)?].concat() {
             if !self.declared.contains(name.trim_end_matches("()")) {
                 self.offer(name.to_owned(), "Z", access);
             }
@@ -170,7 +200,8 @@ impl<'a> Search<'_, 'a> {
         }));
         let (inspectors, operands) =
             found.into_iter().map(|(name, access)| (access.inspector(name), access.operand())).unzip();
-        let kind = if known::is_holder(self.study.lineage) { Kind::Holder } else { Kind::Object };
+        let is_holder = known::is_holder(self.study.lineage) || inputs::is_input(&self.study.lineage[0]);
+        let kind = if is_holder { Kind::Holder } else { Kind::Object };
         (Recipe::new(Layout::Inspectors(inspectors), kind, operands), notes)
     }
 

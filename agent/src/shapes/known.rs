@@ -146,7 +146,7 @@ pub fn is_holder(lineage: &[Ancestor<'_>]) -> bool {
     lineage[0].is_jdk() && lineage.iter().any(|ancestor| HOLDERS.iter().any(|holder| ancestor.name.starts_with(holder)))
 }
 
-fn read<'a>(
+pub fn read<'a>(
     offsets: &Offsets<'a>,
     holder: &Ancestor<'a>,
     field: &str,

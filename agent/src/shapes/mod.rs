@@ -1,6 +1,7 @@
 //! Tells the shim how to flatten the objects of each class that it meets.
 
 mod collections;
+mod inputs;
 mod inspectors;
 mod known;
 mod recipe;
@@ -54,6 +55,8 @@ struct Study<'s, 'a> {
     plug_ins: &'s PlugIns,
     secret_names: &'s Names,
     shapes: &'s Shapes,
+    /// Some component is a library, which may read any field of its callers' objects.
+    has_libraries: bool,
 }
 
 impl Shapes {
@@ -77,8 +80,16 @@ impl Shapes {
         }
         let (offsets, plug_ins, secret_names) =
             (&Offsets::new(jvm)?, &agent.classes.scope.plug_ins, &agent.secrets.names);
-        let study =
-            Study { jvm, offsets, lineage: &lineage, interfaces: &interfaces, plug_ins, secret_names, shapes: self };
+        let study = Study {
+            jvm,
+            offsets,
+            lineage: &lineage,
+            interfaces: &interfaces,
+            plug_ins,
+            secret_names,
+            shapes: self,
+            has_libraries: !agent.classes.scope.components.is_empty(),
+        };
         let (mut recipe, notes) = study.recipe()?;
         if offsets.has_failed() {
             return Ok(None);
@@ -114,6 +125,11 @@ impl Shapes {
 impl Ancestor<'_> {
     fn is_jdk(&self) -> bool {
         self.owner == Owner::Jdk
+    }
+
+    /// Own or test code that is no component.
+    fn is_callers(&self) -> bool {
+        self.owner == Owner::Own && !self.is_in_component
     }
 }
 

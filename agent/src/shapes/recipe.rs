@@ -63,6 +63,8 @@ pub enum Source {
     Called,
     Millis,
     Entries,
+    Filled,
+    Forwarded,
 }
 
 impl Recipe {
@@ -85,6 +87,11 @@ impl Access {
         Access::new(Source::Field(primitive), offset, primitive)
     }
 
+    /// For a source with two arguments.
+    pub fn pair(source: Source, first: i64, second: i64, primitive: Option<Primitive>) -> Access {
+        Access::new(source, first << 24 | second, primitive)
+    }
+
     pub fn operand(self) -> i64 {
         let code = match self.source {
             Source::Field(None) => 0,
@@ -101,6 +108,8 @@ impl Access {
             Source::Called => 11,
             Source::Millis => 12,
             Source::Entries => 13,
+            Source::Filled => 14,
+            Source::Forwarded => 15,
         };
         let flags =
             i64::from(self.is_unordered) << 5 | i64::from(self.is_secret) << 6 | i64::from(self.is_pair_value) << 7;

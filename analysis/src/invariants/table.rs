@@ -207,7 +207,7 @@ impl Table {
             Data::Double(real) => (Sort::Real, real_cell(real)),
             Data::Text(text) => return self.text(place, text, shape.map(|shape| &definitions[shape].layout)),
             Data::Object(object) => {
-                if let Some(identity) = object.identity() {
+                if let Some(identity) = object.identity().filter(|_| !object.is_held()) {
                     self.cell(place, Sort::Identity, identity.id as i64);
                 }
                 return self.contents(place, value, definitions);

@@ -9,7 +9,7 @@ pub struct NamedValues<'a> {
     /// These have no entry in `values`, where they could be taken for null.
     not_captured: Vec<String>,
     cycles: Vec<String>,
-    /// The identities of the receiver, arguments and result.
+    /// The identities of the receiver, arguments and result, and of what they directly hold.
     objects: Map<String, Json>,
 }
 

@@ -232,10 +232,10 @@ final class CollectionWalk {
         if (visited < toWrite && at <= flattener.limit) {
             boolean hasSecretKey = (isMap || isValues) && key instanceof String && Secrets.verdict((String) key) >= Secrets.NAME;
             flattener.lastVerdict = Secrets.CLEAN;
-            write(element, followsFlag || (isValues && hasSecretKey));
+            write(element, followsFlag || (isValues && hasSecretKey), isOrdered && !isMap);
             followsFlag = !isMap && flattener.lastVerdict == Secrets.FLAG;
             if (isMap) {
-                write(value, hasSecretKey);
+                write(value, hasSecretKey, true);
             }
         } else {
             toWrite = 0;
@@ -252,8 +252,15 @@ final class CollectionWalk {
         return !isTorn;
     }
 
-    private void write(Object element, boolean isSecret) {
-        at = isSecret ? flattener.secret(at, element, nesting) : flattener.value(at, element, depth, nesting, true);
+    /** An element has a place of its own if it has an index or a key that is the same in every run. */
+    private void write(Object element, boolean isSecret, boolean hasPlace) {
+        if (isSecret) {
+            at = flattener.secret(at, element, nesting);
+        } else if (hasPlace && nesting == 1) {
+            at = flattener.held(at, element, depth, true);
+        } else {
+            at = flattener.value(at, element, depth, nesting, true);
+        }
     }
 
     /** Only strings, boxes and enums have a hash that is the same in every run. */

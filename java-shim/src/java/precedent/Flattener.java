@@ -98,6 +98,18 @@ final class Flattener {
         return shaped(at, value, Shapes.of(value), depth, nesting, isElement);
     }
 
+    /** As {@link #value}, for what an argument or a result directly holds. A component's object gets its identity. */
+    long held(long at, Object value, int depth, boolean isElement) {
+        if (value != null && !(value instanceof String) && depth > 0 && !isInsideSecret) {
+            Shape shape = Shapes.of(value);
+            if (shape.is(Shape.IDENTIFIED) && fits(at + Identities.MAX_BYTES, shape)) {
+                at = Identities.write(at, value, Identities.MENTIONED);
+                return object(at, value, shape, depth, 1);
+            }
+        }
+        return value(at, value, depth, 1, isElement);
+    }
+
     /** Writes only that there is a value, but first makes its texts known as secrets. */
     @DontInline
     long secret(long at, Object value, int nesting) {
@@ -266,7 +278,14 @@ final class Flattener {
         }
         ancestors[nesting] = object;
         isUnordered = (operand & Inspectors.UNORDERED) != 0;
-        at = isSecret ? secret(at, child, nesting + 1) : value(at, child, depth, nesting + 1, false);
+        if (isSecret) {
+            at = secret(at, child, nesting + 1);
+        } else if (nesting == 0 && Shape.type(operand) == Inspectors.NULL_IS_ABSENT) {
+            // The content of an Optional.
+            at = held(at, child, depth, false);
+        } else {
+            at = value(at, child, depth, nesting + 1, false);
+        }
         isUnordered = false;
         ancestors[nesting] = null;
         return at;

@@ -10,6 +10,8 @@ final class Identities {
     static final int CALLED = 1;
     static final int CONSTRUCTED = 2;
 
+    static final int MAX_BYTES = 1 + 2 * Wire.MAX_NUMBER_BYTES;
+
     /** The first turn of an object that may have been called while the table was full. */
     private static final int UNKNOWN_PAST = 1 << 30;
 

@@ -23,6 +23,10 @@ final class Inspectors {
     static final int MILLIS = 12;
     /** A map's keys and values, by evaluation. */
     static final int ENTRIES = 13;
+    /** A {@code char[]} or {@code byte[]} as text. The argument is a pair: its offset, and that of its count. */
+    static final int FILLED = 14;
+    /** An inspector of the JDK's object in a field. The argument is a pair: the offset, and the inspector's place. */
+    static final int FORWARDED = 15;
 
     // Flags.
     static final int UNORDERED = 0x20;
@@ -31,6 +35,8 @@ final class Inspectors {
     static final int PAIR_VALUE = 0x80;
 
     static final int TYPE_MASK = 0x1f;
+
+    private static final int PAIR_BITS = 24;
 
     private Inspectors() {}
 
@@ -47,6 +53,11 @@ final class Inspectors {
         } else if (type == ENTRIES) {
             Object[] entries = evaluator.contents(object);
             return entries == null ? Evaluator.REFUSED : new Entries(entries);
+        } else if (type == FILLED || type == FORWARDED) {
+            Object inner = UNSAFE.getReference(object, argument >>> PAIR_BITS);
+            int second = (int) argument & (1 << PAIR_BITS) - 1;
+            Object value = type == FILLED ? Texts.whole(inner, UNSAFE.getInt(object, second)) : forwarded(inner, second, evaluator);
+            return value == null ? Evaluator.REFUSED : value;
         } else if (type >= Memory.BYTE && type <= Memory.LONG) {
             return primitive(Memory.primitive(object, argument, type), evaluator);
         }
@@ -57,6 +68,15 @@ final class Inspectors {
             return Evaluator.REFUSED;
         }
         return type == SELF_IS_NULL && field == object ? null : field;
+    }
+
+    /** It goes through the inner object's own shape, since an offset holds only for the class that it came from. */
+    private static Object forwarded(Object inner, int place, Evaluator evaluator) {
+        if (inner == null || inner.getClass().getClassLoader() != null) {
+            return null;
+        }
+        Shape shape = Shapes.of(inner);
+        return shape.kind <= Shape.HOLDER && place < shape.operands.length ? valueOf(inner, shape.operands[place], evaluator) : null;
     }
 
     private static Object call(Object object, int inspector, Evaluator evaluator) {

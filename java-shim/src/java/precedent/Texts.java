@@ -20,7 +20,7 @@ final class Texts {
         Object array = UNSAFE.getReference(value, shape.operands[0]);
         int count = UNSAFE.getInt(value, shape.operands[1]);
         boolean isUtf16 = shape.operands[2] >= 0 && UNSAFE.getByte(value, shape.operands[2]) != 0;
-        if (array == null || count > MAX_COPIED || (count > Wire.MAX_TEXT_LENGTH && !Credit.spend(count))) {
+        if (!canCopy(array, count)) {
             return null;
         } else if (!isUtf16) {
             return beginning(array, count);
@@ -31,6 +31,15 @@ final class Texts {
             units[i] = (char) (bytes[2 * i] & 0xff | bytes[2 * i + 1] << 8);
         }
         return new String(units);
+    }
+
+    /** As {@link #beginning}, but null if that would cost too much. */
+    static String whole(Object array, int count) {
+        return canCopy(array, count) ? beginning(array, count) : null;
+    }
+
+    private static boolean canCopy(Object array, int count) {
+        return array != null && count >= 0 && count <= MAX_COPIED && (count <= Wire.MAX_TEXT_LENGTH || Credit.spend(count));
     }
 
     static boolean isText(Object value) {
