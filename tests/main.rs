@@ -19,6 +19,7 @@ mod learning;
 mod merging;
 mod order;
 mod plug_ins;
+mod remembered;
 mod secrets;
 mod sequences;
 mod surroundings;

@@ -69,8 +69,13 @@ impl Ambient {
         self.places.iter().any(|place| has_whole(text, place))
             || VOLATILE_PATTERNS.iter().any(|pattern| has_pattern(text, pattern))
             || numbers.any(|digits| digits.parse().map_or(true, |number| self.echoes_integer(number)))
-            || CALENDAR_NAMES.split(' ').any(|name| [name, &name[..3]].iter().any(|n| n.eq_ignore_ascii_case(text)))
+            || is_calendar_name(text)
     }
+}
+
+/// A month or a weekday, in full or in three letters.
+pub(crate) fn is_calendar_name(text: &str) -> bool {
+    CALENDAR_NAMES.split(' ').any(|name| [name, &name[..3]].iter().any(|name| name.eq_ignore_ascii_case(text)))
 }
 
 /// Whether a Java name speaks of the clock. A day of the month is a small number like any other, but for its name.

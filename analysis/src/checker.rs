@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use precedent_trace::{Call, Definitions, Ending, Observer, Run};
+use precedent_trace::{Call, Conclusion, Definitions, Ending, Observer, Run, ScenarioId};
 use serde::{Deserialize, Serialize};
 
 use crate::finding_log::{FindingLog, Occurrence};
@@ -11,6 +11,7 @@ use crate::invariants::ValueChecker;
 use crate::learner::{components_of, entry_at, is_modelled};
 use crate::model::ClassCache;
 use crate::order::{CallSequences, Endings, ObjectChecker, OrderChecker, Step, Technique};
+use crate::remembered::ResultChecker;
 use crate::{Finding, FindingKind, MethodKey, Model};
 
 pub struct Checker<'model> {
@@ -21,6 +22,7 @@ pub struct Checker<'model> {
     sequence: Vec<Step>,
     objects: ObjectChecker,
     guards: Option<Box<GuardChecker<'model>>>,
+    results: Option<Box<ResultChecker<'model>>>,
     values: ValueChecker<'model>,
     classes: ClassCache,
     log: FindingLog,
@@ -38,6 +40,8 @@ struct KnownMethod {
 pub struct Coverage {
     pub checked_calls: u64,
     pub checked_methods: BTreeSet<MethodKey>,
+    /// Departures from the general model that occurred only in new or edited tests.
+    pub withdrawn: u64,
 }
 
 impl<'model> Checker<'model> {
@@ -49,6 +53,7 @@ impl<'model> Checker<'model> {
             sequence: Vec::new(),
             objects: ObjectChecker::new(model),
             guards: GuardChecker::new(model, run),
+            results: ResultChecker::new(model, run),
             values: ValueChecker::new(run),
             classes: ClassCache::default(),
             log: FindingLog::default(),
@@ -63,10 +68,15 @@ impl<'model> Checker<'model> {
         self.log.findings()
     }
 
-    /// As [`findings`](Self::findings), once the run is over.
+    /// As [`findings`](Self::findings), once the run is over. One that an edited test accounts for has a count of 0.
     pub fn finish(&mut self, definitions: &Definitions) -> &[Finding] {
         self.objects.finish(self.model, definitions, &mut self.log);
-        self.findings(definitions)
+        self.values.flush(definitions, &mut self.log);
+        if let Some(results) = &mut self.results {
+            results.finish(definitions, &mut self.log);
+        }
+        self.coverage.withdrawn = self.log.findings().iter().filter(|finding| finding.count == 0).count() as u64;
+        self.log.findings()
     }
 
     pub fn components_called(&self, definitions: &Definitions) -> BTreeSet<String> {
@@ -86,12 +96,24 @@ impl Observer for Checker<'_> {
             guards.entered(call, symbol, &mut self.sequences.names);
         }
         self.objects.entered(call, self.position);
+        self.results.iter_mut().for_each(|results| results.entered(call));
+    }
+
+    fn concluded(&mut self, definitions: &Definitions, conclusion: Conclusion) {
+        if let Some(results) = &mut self.results {
+            results.conclude(definitions, conclusion.scenario, conclusion.had_company, &mut self.log);
+        }
+    }
+
+    fn configured(&mut self, scenario: ScenarioId, hash: u64) {
+        self.results.iter_mut().for_each(|results| results.configured(scenario, hash));
     }
 
     #[inline]
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
         let occurrence = Occurrence::of(call, self.position);
         self.position += 1;
+        self.results.iter_mut().for_each(|results| results.ended(call, ending, occurrence));
         let has_sequence = self.sequences.ended(call, ending.outcome, &mut self.sequence);
         let known = entry_at(&mut self.methods, call.method.index()).get_or_insert_with(|| {
             let method = &call.definitions[call.method];
@@ -121,6 +143,7 @@ impl Observer for Checker<'_> {
 impl Coverage {
     pub fn merge(&mut self, other: Coverage) {
         self.checked_calls += other.checked_calls;
+        self.withdrawn += other.withdrawn;
         self.checked_methods.extend(other.checked_methods);
     }
 }

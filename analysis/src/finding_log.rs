@@ -9,8 +9,20 @@ use crate::{Finding, FindingKind, MethodKey, Place};
 #[derive(Default)]
 pub(crate) struct FindingLog {
     findings: Vec<Finding>,
-    /// Each finding's index, and the scenario in which it last occurred.
-    known: FxHashMap<(MethodId, FindingKind, u64), (usize, ScenarioId)>,
+    /// Each finding's index.
+    known: FxHashMap<(MethodId, FindingKind, u64), usize>,
+    /// For each finding and scenario: the position of the first occurrence, and their number.
+    sightings: FxHashMap<(usize, ScenarioId), (u64, u64)>,
+    last_reported: usize,
+}
+
+/// What a finding amounts to in one scenario.
+pub(crate) enum Standing {
+    Alone,
+    /// It follows from the finding with that index.
+    Follows(usize),
+    /// The scenario gave the code other input than before, which is no change of behaviour.
+    Withdrawn,
 }
 
 /// Which call departed from the model.
@@ -50,19 +62,49 @@ impl FindingLog {
         subject: u64,
         describe: impl FnOnce() -> Description,
     ) -> &mut Finding {
-        let mut is_new = false;
-        let (index, scenario) = self.known.entry((occurrence.method, kind, subject)).or_insert_with(|| {
-            is_new = true;
+        let index = *self.known.entry((occurrence.method, kind, subject)).or_insert_with(|| {
             self.findings.push(new_finding(definitions, occurrence, kind, subject, describe()));
-            (self.findings.len() - 1, occurrence.scenario)
+            self.findings.len() - 1
         });
-        let finding = &mut self.findings[*index];
+        let finding = &mut self.findings[index];
         finding.count += 1;
-        if is_new || *scenario != occurrence.scenario {
-            *scenario = occurrence.scenario;
+        let (first, count) = self.sightings.entry((index, occurrence.scenario)).or_insert_with(|| {
             finding.scenarios.insert(definitions[occurrence.scenario].clone());
-        }
+            (occurrence.position, 0)
+        });
+        (*first, *count, self.last_reported) = (occurrence.position.min(*first), *count + 1, index);
         finding
+    }
+
+    /// The index of the finding that [`report`](Self::report) last gave.
+    pub fn last_reported(&self) -> usize {
+        self.last_reported
+    }
+
+    /// `judge` is given the findings, and one's index, scenario and first position there. A finding is a consequence only
+    /// if it is one in every scenario.
+    pub fn settle(
+        &mut self,
+        definitions: &Definitions,
+        judge: impl Fn(&[Finding], usize, ScenarioId, u64) -> Standing,
+    ) {
+        let mut sightings: Vec<_> = self.sightings.drain().collect();
+        sightings.sort_unstable();
+        for sightings in sightings.chunk_by(|left, right| left.0.0 == right.0.0) {
+            let (mut causes, mut stands_alone) = (Vec::new(), false);
+            for &((index, scenario), (position, count)) in sightings {
+                match judge(&self.findings, index, scenario, position) {
+                    Standing::Alone => stands_alone = true,
+                    Standing::Follows(cause) => causes.push(cause),
+                    Standing::Withdrawn => {
+                        self.findings[index].count -= count;
+                        self.findings[index].scenarios.remove(&definitions[scenario]);
+                    }
+                }
+            }
+            let cause = causes.first().filter(|_| !stands_alone).map(|&cause| self.findings[cause].id.clone());
+            self.findings[sightings[0].0.0].cause = cause;
+        }
     }
 
     /// In the order of discovery.

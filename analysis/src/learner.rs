@@ -7,6 +7,7 @@ use precedent_trace::{Call, Definitions, Ending, Method, MethodId, MethodKind, O
 use crate::guards::GuardLearner;
 use crate::invariants::ValueLearner;
 use crate::order::{CallSequences, EndingsLearner, ObjectLearner, OrderLearner, Step};
+use crate::remembered::ResultLearner;
 use crate::{MethodModel, Model, Runs};
 
 pub struct Learner {
@@ -16,6 +17,7 @@ pub struct Learner {
     sequence: Vec<Step>,
     objects: ObjectLearner,
     guards: Option<Box<GuardLearner>>,
+    results: Option<Box<ResultLearner>>,
     /// By method id.
     was_called: Vec<bool>,
     model: Model,
@@ -40,6 +42,7 @@ impl Learner {
         let (sequences, objects) = (CallSequences::default(), ObjectLearner::new(&run));
         let guards = GuardLearner::new(&run);
         Learner {
+            results: ResultLearner::new(&run),
             run,
             deltas: Vec::new(),
             sequences,
@@ -61,6 +64,7 @@ impl Learner {
             self.end_scenario(definitions, ScenarioId(scenario as u32), verdict);
         }
         self.model.objects = self.objects.finish(definitions, |_| verdict.is_good());
+        self.model.memory = self.results.map(|results| results.finish(definitions, verdict)).unwrap_or_default();
         if !self.model.methods.is_empty() {
             self.model.notes.extend(definitions.notes().iter().cloned());
         }
@@ -103,6 +107,11 @@ impl Observer for Learner {
             guards.entered(call, symbol);
         }
         self.objects.entered(call);
+        self.results.iter_mut().for_each(|results| results.entered(call));
+    }
+
+    fn configured(&mut self, scenario: ScenarioId, hash: u64) {
+        self.results.iter_mut().for_each(|results| results.configured(scenario, hash));
     }
 
     #[inline(always)]
@@ -111,6 +120,7 @@ impl Observer for Learner {
         if let Some(guards) = &mut self.guards {
             guards.ended(call, ending.outcome, &mut self.sequences.names);
         }
+        self.results.iter_mut().for_each(|results| results.ended(call, ending));
         loop {
             if let Some(Some(delta)) = self.deltas.get_mut(call.scenario.index())
                 && let Some(Some(method)) = delta.methods.get_mut(call.method.index())

@@ -15,10 +15,13 @@ mod method_key;
 mod model;
 mod model_text;
 pub mod order;
+mod ranking;
+pub mod remembered;
 
 pub use checker::{Checker, Coverage};
-pub use finding::{Finding, FindingKind, Place, rank};
+pub use finding::{Finding, FindingKind, Place};
 pub use learner::Learner;
 pub use method_key::MethodKey;
 pub use model::{MethodModel, Model, Runs};
 pub use model_text::ParseError;
+pub use ranking::rank;

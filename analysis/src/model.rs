@@ -10,6 +10,7 @@ use crate::guards::GuardModel;
 use crate::invariants::{ClassInvariants, Declaration, Facts, ValueModel};
 use crate::method_key::simple_name;
 use crate::order::{Endings, OrderModel, SequenceModel};
+use crate::remembered::Memory;
 
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
@@ -21,6 +22,7 @@ pub struct Model {
     /// The order of the calls on each object, by class.
     pub objects: BTreeMap<String, OrderModel>,
     pub sequences: SequenceModel,
+    pub memory: Memory,
     /// How classes were inspected, and which methods were not probed.
     pub notes: BTreeSet<Note>,
 }
@@ -67,6 +69,7 @@ impl Model {
         self.runs = runs.add(self.runs, other.runs);
         self.scenarios.extend(other.scenarios);
         self.notes.extend(other.notes);
+        self.memory.merge(other.memory, runs);
         self.sequences.merge(other.sequences);
         other.objects.into_iter().for_each(|(class, order)| self.objects.entry(class).or_default().merge(order));
         for (key, method) in other.methods {
@@ -76,10 +79,17 @@ impl Model {
 
     /// For texts that turned out to be secrets after they were learned.
     pub fn forget_texts(&mut self, is_secret: impl Fn(&str) -> bool) {
+        self.memory.forget_texts(&is_secret);
         for method in self.methods.values_mut() {
             method.values.forget_texts(&is_secret);
             method.guards.forget_texts(&is_secret);
         }
+    }
+
+    /// For names that turned out to hold secrets.
+    pub fn rename_scenarios(&mut self, rename: impl Fn(&str) -> String) {
+        self.scenarios = self.scenarios.iter().map(|name| rename(name)).collect();
+        self.memory.rename_scenarios(rename);
     }
 
     /// What holds of each method's values. It includes facts that still wait for a second run.

@@ -3,6 +3,7 @@
 use precedent_trace::{Note, Treatment};
 use serde::Serialize;
 
+use crate::remembered::MemoryReader;
 use crate::{MethodKey, MethodModel, Model};
 
 const MAGIC: &str = "precedent model ";
@@ -40,15 +41,11 @@ impl Model {
         }
         self.sequences.write(&mut lines);
         for (class, order) in &self.objects {
-            lines.indent = "";
-            lines.push("objects", class);
-            lines.indent = "  ";
+            lines.push_outer("objects", class);
             order.write(&mut lines);
         }
         for (key, method) in &self.methods {
-            lines.indent = "";
-            lines.push("method", &(&key.class, &key.name, &key.descriptor));
-            lines.indent = "  ";
+            lines.push_outer("method", &(&key.class, &key.name, &key.descriptor));
             lines.push("slots", &method.slot_names);
             lines.push("calls", &method.calls);
             if method.endings != Default::default() {
@@ -58,6 +55,7 @@ impl Model {
             method.order.write(&mut lines);
             method.guards.write(&mut lines);
         }
+        self.memory.write(&mut lines);
         lines.text.extend(END.bytes().chain(*b"\n"));
         lines.text
     }
@@ -77,18 +75,29 @@ impl Model {
             return Err(ParseError::CutOff);
         }
         let mut model = Model::default();
-        let mut methods = Vec::new();
+        let (mut methods, mut remembered) = (Vec::new(), MemoryReader::default());
         for (text, line) in lines.filter(|(line, _)| *line != END) {
             let (tag, json) = text.split_once(' ').unwrap_or((text, ""));
-            read_line(&mut model, &mut methods, tag, json)
-                .map_err(|cause| ParseError::Damaged { line, cause: cause.to_string() })?;
+            let read = match tag {
+                "code" | "results" | "call" => remembered.read(tag, json),
+                _ => read_line(&mut model, &mut methods, tag, json),
+            };
+            read.map_err(|cause| ParseError::Damaged { line, cause: cause.to_string() })?;
         }
         model.methods = methods.into_iter().collect();
+        model.memory = remembered.memory;
         Ok(model)
     }
 }
 
 impl Lines {
+    /// The lines that follow belong to it.
+    pub fn push_outer(&mut self, tag: &str, value: &impl Serialize) {
+        self.indent = "";
+        self.push(tag, value);
+        self.indent = "  ";
+    }
+
     pub fn push(&mut self, tag: &str, value: &impl Serialize) {
         self.text.extend([self.indent, tag, " "].iter().flat_map(|part| part.bytes()));
         serde_json::to_writer(&mut self.text, value).expect("model values have string keys only");

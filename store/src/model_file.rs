@@ -68,7 +68,12 @@ pub fn merge(inputs: &[PathBuf], path: &Path) -> Result<(Model, usize)> {
     // A file that is named twice is no second run.
     let mut seen = BTreeSet::new();
     let mut model = Model::default();
-    for input in inputs.iter().filter(|input| seen.insert(input.canonicalize().unwrap_or_else(|_| input.into()))) {
+    let real = |input: &Path| input.canonicalize().unwrap_or_else(|_| input.into());
+    let mut inputs: Vec<&PathBuf> = inputs.iter().filter(|input| seen.insert(real(input))).collect();
+    // The remembered results of changed code replace earlier ones, and which is earlier must not hang on the operands' order.
+    let content = |input: &Path| xxhash_rust::xxh3::xxh3_64(&std::fs::read(input).unwrap_or_default());
+    inputs.sort_by_cached_key(|input| (real(input) != real(path), content(input)));
+    for input in &inputs {
         let shard = load_input(input)?;
         if model.runs > 0 && model.scope != shard.scope {
             let (first, other) = (inputs[0].display(), input.display());

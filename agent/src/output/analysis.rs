@@ -55,7 +55,7 @@ impl Task {
                 };
                 let activity = learner.components_called(decoder.definitions());
                 let mut learned = learner.finish(decoder.definitions(), verdict);
-                mask(&mut learned.scenarios);
+                learned.rename_scenarios(|name| secrets.mask_command(name));
                 learned.forget_texts(|text| secrets.verdict(text) == precedent_secrets::Verdict::Secret);
                 let model = String::from_utf8(learned.to_text())?;
                 if let Some(path) = path.filter(|_| !learned.methods.is_empty()) {

@@ -23,7 +23,7 @@ impl FindingsFile {
 
     /// `findings` are all so far, in the order of their discovery.
     pub fn append_new(&mut self, findings: &[Finding], mask: impl Fn(&mut BTreeSet<String>)) -> Result<()> {
-        for mut finding in findings[self.written..].iter().cloned() {
+        for mut finding in findings[self.written..].iter().filter(|finding| finding.count > 0).cloned() {
             mask(&mut finding.scenarios);
             // One write a line, so that several JVMs can share the file.
             let line = serde_json::to_string(&finding)? + "\n";

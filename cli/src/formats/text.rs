@@ -24,6 +24,10 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
     }
     model.scope.iter().try_for_each(|(name, value)| row(output, name, value))?;
     model.scenarios.iter().try_for_each(|scenario| row(output, "scenario", scenario))?;
+    if model.memory.calls() > 0 {
+        let (calls, confirmed) = (counted(model.memory.calls(), "call"), model.memory.confirmed_calls());
+        row(output, "remembered", &format!("the outcomes of {calls}, of which {confirmed} held in two runs"))?;
+    }
     let automata = super::automata::in_words(model);
     automata.get(&Subject::Sequences).map(|words| row(output, "order", &words.order)).transpose()?;
     for (subject, words) in &automata {
@@ -65,6 +69,7 @@ fn write_finding(output: &mut dyn Write, finding: &Finding) -> Result<()> {
         FindingKind::Result => "changed result",
         FindingKind::Order if finding.method.is_empty() => "changed order",
         FindingKind::Order => "changed calls",
+        FindingKind::Callback => "changed callbacks",
         FindingKind::Protocol => "new use",
         FindingKind::Unended => "unended call",
         FindingKind::Input => "new input",
@@ -80,6 +85,7 @@ fn write_finding(output: &mut dyn Write, finding: &Finding) -> Result<()> {
         (None, Some(line)) => row(output, "at", &line)?,
         (None, None) => {}
     }
+    finding.given.iter().try_for_each(|given| row(output, "with", given))?;
     row(output, "before", &finding.expected)?;
     row(output, "now", &finding.observed)?;
     if let Some(Explanation { interpretation, confidence, .. }) = &finding.explanation {

@@ -52,6 +52,12 @@ pub fn run(mut request: Request) -> Result<Exit> {
     if let Some(gap) = gap {
         return Err(gap);
     }
+    if report.coverage.withdrawn > 0 {
+        let departures = counted(report.coverage.withdrawn, "departure");
+        say(format_args!(
+            "left out {departures} that new or edited calling code accounts for; learn again to take it in"
+        ));
+    }
     say(format_args!(
         "{} in {} to {} of the model's {}",
         tally(&report),

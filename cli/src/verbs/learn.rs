@@ -72,7 +72,7 @@ pub fn run(mut request: Request) -> Result<Exit> {
     let model = save(&request, lessons.model, &added, known.is_some())?;
     if model.runs == 1 {
         say(
-            "constants, sets and bounds are enforced only once they have held in two runs; learn again, or use --runs 2",
+            "results, constants, sets and bounds are enforced only once they have held in two runs; learn again, or use --runs 2",
         );
     }
     Ok(if lessons.failure.is_some() { Exit::CommandFailed } else { Exit::Done })
