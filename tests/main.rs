@@ -20,6 +20,7 @@ mod merging;
 mod order;
 mod plug_ins;
 mod remembered;
+mod scenarios;
 mod secrets;
 mod sequences;
 mod surroundings;

@@ -13,12 +13,14 @@ use crate::classes::Classes;
 use crate::jvm::Tool;
 use crate::launch::Launch;
 use crate::output::Output;
+use crate::scenarios::Scenarios;
 use crate::shapes::Shapes;
 use precedent_secrets::Secrets;
 
 pub struct Agent {
     pub tool: Tool,
     pub classes: Classes,
+    pub scenarios: Scenarios,
     pub shapes: Shapes,
     pub secrets: Secrets,
     pub output: Output,
@@ -57,14 +59,15 @@ impl Agent {
             let secrets = Secrets::new(&scope.secret_words, settings(tool));
             let scenario = launch.scenario(&secrets);
             let classes = Classes::new(scope, &launch, presence)?;
-            let (shapes, has_stopped, failure) = Default::default();
-            Ok(Agent { tool, classes, shapes, secrets, output, scenario, presence, has_stopped, failure })
+            let (scenarios, shapes, has_stopped, failure) = Default::default();
+            Ok(Agent { tool, classes, scenarios, shapes, secrets, output, scenario, presence, has_stopped, failure })
         };
         match (set_up(), presence) {
             (Err(error), Some(presence)) => {
                 let outcome = Err(format!("{:#}", anyhow::Error::context(error, "it could not start")));
                 presence.begin_watching()?;
-                presence.deliver(&Delivery { verdict: Verdict::Passed, matched_patterns: [].into(), outcome })?;
+                let (tests, matched_patterns) = Default::default();
+                presence.deliver(&Delivery { verdict: Verdict::Passed, tests, matched_patterns, outcome })?;
                 Ok(None)
             }
             (agent, _) => agent.map(Some),
@@ -118,8 +121,8 @@ impl Agent {
         match self.presence {
             Some(presence) => {
                 let outcome = failure.map_or(harvest.map_err(|error| format!("{error:#}")), Err).transpose();
-                let matched_patterns = self.classes.matched_patterns();
-                let delivery = outcome.map(|outcome| Delivery { verdict, matched_patterns, outcome });
+                let (tests, matched_patterns) = (self.scenarios.tally(), self.classes.matched_patterns());
+                let delivery = outcome.map(|outcome| Delivery { verdict, tests, matched_patterns, outcome });
                 delivery.map_or(Ok(()), |delivery| presence.deliver(&delivery)).context("cannot deliver its results")
             }
             None if failure.is_some() => Ok(()),

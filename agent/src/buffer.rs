@@ -7,8 +7,8 @@ use std::time::Duration;
 
 use memmap2::{MmapOptions, MmapRaw};
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use precedent_trace::ScenarioId;
 use precedent_trace::chunk::{Chunk, SLOT_BYTES, SLOT_HEADER_BYTES, SLOTS, State};
+use precedent_trace::{Conclusion, ScenarioId};
 
 pub const BUFFER_BYTES: usize = SLOTS * SLOT_BYTES;
 
@@ -20,13 +20,23 @@ const WIDE_REWRITES: u64 = 256;
 /// The shim's `Flattener.MAX_EVENT_BYTES`.
 const MAX_EVENT_BYTES: usize = 56 * 1024;
 
+// Words of a slot's header.
+const SCENARIO: usize = 2;
+const IS_OUTDATED: usize = 3;
+
 pub struct Buffer {
     mapping: MmapRaw,
     leases: Mutex<Leases>,
     slot_freed: Condvar,
     /// Only one thread looks for a slot at a time. Thousands that all did so would starve the analysis.
     line: Mutex<()>,
-    hand_over: Box<dyn Fn(Sealed) + Send + Sync>,
+    hand_over: Box<dyn Fn(Handed) + Send + Sync>,
+}
+
+pub enum Handed {
+    Slot(Sealed),
+    /// Follows all the slots of its scenario.
+    Conclusion(Conclusion),
 }
 
 /// A slot that was taken from its thread, and is not yet free.
@@ -41,6 +51,8 @@ struct Leases {
     free: Vec<usize>,
     /// Each leased slot and its thread, oldest first.
     leased: Vec<(usize, u64)>,
+    /// Each waits for a thread that was in the middle of an event when its scenario ended.
+    conclusions: Vec<Conclusion>,
     last_ticket: u64,
     rewrites: u64,
     is_closed: bool,
@@ -48,7 +60,7 @@ struct Leases {
 
 impl Buffer {
     /// In a file, the events outlive `kill -9`. `hand_over` gets each thread's slots in order.
-    pub fn new(file: Option<&File>, hand_over: impl Fn(Sealed) + Send + Sync + 'static) -> io::Result<Buffer> {
+    pub fn new(file: Option<&File>, hand_over: impl Fn(Handed) + Send + Sync + 'static) -> io::Result<Buffer> {
         let mapping = match file {
             Some(file) => {
                 precedent_os::reserve_blocks(file, BUFFER_BYTES)?;
@@ -59,6 +71,7 @@ impl Buffer {
         let leases = Leases {
             free: (0..SLOTS).rev().collect(),
             leased: Vec::new(),
+            conclusions: Vec::new(),
             last_ticket: 0,
             rewrites: 0,
             is_closed: false,
@@ -73,7 +86,7 @@ impl Buffer {
 
     /// Takes the thread's slot, if it has one, and gives the address of an empty one. It waits for the analysis rather
     /// than lose an event. `None` once the buffer is closed.
-    pub fn lease(&self, thread: u64) -> Option<usize> {
+    pub fn lease(&self, thread: u64, scenario: impl FnOnce() -> ScenarioId) -> Option<usize> {
         let mut leases = self.leases.lock();
         let own = leases.leased.iter().find(|&&(_, holder)| holder == thread);
         let filled = own.map_or(0, |&(slot, _)| State(self.word(slot, 0).load(Ordering::Relaxed)).end());
@@ -89,6 +102,9 @@ impl Buffer {
         leases.leased.push((slot, thread));
         leases.last_ticket += 1;
         self.word(slot, 1).store(thread, Ordering::Relaxed);
+        // Asked under the lock, so that no slot is leased to a scenario whose conclusion has been handed over.
+        self.word(slot, SCENARIO).store(scenario().0.into(), Ordering::Relaxed);
+        self.word(slot, IS_OUTDATED).store(0, Ordering::Relaxed);
         self.word(slot, 0).store(State::leased(leases.last_ticket).0 | State::WRITING, Ordering::Release);
         drop(leases);
         // The analysis's core last held these cache lines. The compare-and-swap of each event would wait for them one by
@@ -126,6 +142,14 @@ impl Buffer {
         self.seal(&mut self.leases.lock(), is_idle);
     }
 
+    /// Makes every thread lease a new slot for its next event, since a slot holds the events of one scenario.
+    pub fn change_scenarios(&self, concluded: Vec<Conclusion>) {
+        let mut leases = self.leases.lock();
+        leases.leased.iter().for_each(|&(slot, _)| self.word(slot, IS_OUTDATED).store(1, Ordering::Relaxed));
+        leases.conclusions.extend(concluded);
+        self.seal(&mut leases, is_idle);
+    }
+
     /// Takes back every slot, with the events in it that are whole. None is leased again, so a thread that is in the
     /// middle of an event overwrites nothing.
     pub fn close(&self) {
@@ -143,8 +167,7 @@ impl Buffer {
         let events = unsafe {
             std::slice::from_raw_parts(self.mapping.as_ptr().add(slot * SLOT_BYTES + SLOT_HEADER_BYTES), length)
         };
-        let scenario = ScenarioId(self.word(slot, 2).load(Ordering::Relaxed) as u32);
-        let result = read(Chunk { ticket: state.ticket(), thread, scenario, events });
+        let result = read(Chunk { ticket: state.ticket(), thread, scenario: self.scenario(slot), events });
         self.word(slot, 0).store(0, Ordering::Release);
         self.leases.lock().free.push(slot);
         self.slot_freed.notify_one();
@@ -155,8 +178,16 @@ impl Buffer {
         leases.leased.retain(|&(slot, thread)| {
             let take = |word: u64| should_take(thread, State(word)).then_some(word | State::SEALED);
             let taken = self.word(slot, 0).fetch_update(Ordering::AcqRel, Ordering::Acquire, take);
-            taken.map(|word| (self.hand_over)(Sealed { slot, state: State(word), thread })).is_err()
+            taken.map(|word| (self.hand_over)(Handed::Slot(Sealed { slot, state: State(word), thread }))).is_err()
         });
+        let is_ready = |conclusion: &mut Conclusion| {
+            leases.leased.iter().all(|&(slot, _)| self.scenario(slot) != conclusion.scenario)
+        };
+        leases.conclusions.extract_if(.., is_ready).for_each(|ready| (self.hand_over)(Handed::Conclusion(ready)));
+    }
+
+    fn scenario(&self, slot: usize) -> ScenarioId {
+        ScenarioId(self.word(slot, SCENARIO).load(Ordering::Relaxed) as u32)
     }
 
     fn word(&self, slot: usize, index: usize) -> &AtomicU64 {

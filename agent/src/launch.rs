@@ -20,6 +20,22 @@ const BUILD_TOOLS: &[&str] = &[
     "org.jetbrains.kotlin.daemon.",
 ];
 
+/// Their arguments name temporary files, or choose tests, so they are no part of the scenario's name.
+const TEST_RUNNERS: &[&str] = &[
+    "surefirebooter",
+    "org.apache.maven.surefire.booter.",
+    "worker.org.gradle.process.",
+    "org.apache.tools.ant.taskdefs.optional.junit",
+    "sbt.ForkMain",
+    "com.intellij.rt.",
+    "org.eclipse.jdt.internal.junit.",
+    "junit.textui.",
+    "org.junit.runner.JUnitCore",
+    "org.junit.platform.console.",
+    "junit-platform-console-standalone",
+    "org.testng.TestNG",
+];
+
 const MAX_SCENARIO_CHARACTERS: usize = 300;
 
 pub struct Launch {
@@ -56,7 +72,10 @@ impl Launch {
     }
 
     pub fn scenario(&self, secrets: &Secrets) -> String {
-        secrets.mask_command(self.command.trim_end()).chars().take(MAX_SCENARIO_CHARACTERS).collect()
+        // Masking comes first, since it also learns the secrets among the arguments.
+        let masked = secrets.mask_command(self.command.trim_end());
+        let is_test_runner = TEST_RUNNERS.iter().any(|runner| self.command.starts_with(runner));
+        if is_test_runner { "test runner" } else { &masked }.chars().take(MAX_SCENARIO_CHARACTERS).collect()
     }
 
     /// Tells this JVM's files from those of others, and sorts them by age.

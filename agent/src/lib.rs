@@ -9,5 +9,6 @@ mod evaluation;
 mod jvm;
 mod launch;
 mod output;
+mod scenarios;
 mod shapes;
 mod shim;

@@ -5,6 +5,7 @@
 use anyhow::{Context, Result, bail};
 use jvmti_bindings::sys::jni::{JNIEnv, jboolean, jclass, jint, jlong, jlongArray, jobject, jstring};
 use memchr::memmem;
+use precedent_trace::ScenarioId;
 use precedent_trace::chunk::{SLOT_BYTES, SLOTS};
 
 use crate::entry_points::guarded;
@@ -76,7 +77,8 @@ fn bind_natives(class: Class<'_>) -> Result<()> {
             (c"constant", c"(I)J", constant as _),
             (c"fieldOffset", c"(Ljava/lang/Class;Ljava/lang/String;)J", field_offset as _),
             (c"describe", c"(Ljava/lang/Class;)[J", describe as _),
-            (c"lease", c"(J)J", lease as _),
+            (c"lease", c"(JI)J", lease as _),
+            (c"hook", c"(Ljava/lang/Object;IJ)I", hook as _),
             (c"verdict", c"(Ljava/lang/String;)I", verdict as _),
             (c"learnSecret", c"(Ljava/lang/String;J)Z", learn_secret as _),
             (c"call", c"(Ljava/lang/Object;I[JLjava/lang/Object;)Ljava/lang/Object;", call as _),
@@ -133,8 +135,23 @@ unsafe extern "system" fn describe(jni: *mut JNIEnv, _: jclass, class: jclass) -
     words.flatten().unwrap_or_default()
 }
 
-extern "system" fn lease(_: *mut JNIEnv, _: jclass, thread: jlong) -> jlong {
-    guarded(|agent| Ok(agent.output.buffer.lease(thread as u64))).flatten().unwrap_or(0) as jlong
+extern "system" fn lease(_: *mut JNIEnv, _: jclass, thread: jlong, inherited_scenario: jint) -> jlong {
+    let slot = guarded(|agent| {
+        let scenario = || agent.scenarios.of_thread(thread as u64, ScenarioId(inherited_scenario as u32));
+        Ok(agent.output.buffer.lease(thread as u64, scenario))
+    });
+    slot.flatten().unwrap_or(0) as jlong
+}
+
+unsafe extern "system" fn hook(jni: *mut JNIEnv, _: jclass, subject: jobject, number: jint, thread: jlong) -> jint {
+    let scenario = guarded(|agent| {
+        // SAFETY: the JVM passes this thread's environment, and a reference or null.
+        unsafe {
+            let jvm = Jvm::new(agent.tool, jni);
+            agent.scenarios.hook(number, jvm.object(subject), thread as u64, &agent.secrets, &agent.output)
+        }
+    });
+    scenario.flatten().map_or(-1, |scenario| scenario.0 as jint)
 }
 
 unsafe extern "system" fn verdict(jni: *mut JNIEnv, _: jclass, text: jstring) -> jint {

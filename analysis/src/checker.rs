@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use precedent_trace::{Call, Conclusion, Definitions, Ending, Observer, Run, ScenarioId};
+use precedent_trace::{Call, Conclusion, Definitions, Ending, Observer, Run, ScenarioId, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::finding_log::{FindingLog, Occurrence};
@@ -42,6 +42,8 @@ pub struct Coverage {
     pub checked_methods: BTreeSet<MethodKey>,
     /// Departures from the general model that occurred only in new or edited tests.
     pub withdrawn: u64,
+    /// Those that ran, whether the model knows them or not.
+    pub scenarios: BTreeSet<String>,
 }
 
 impl<'model> Checker<'model> {
@@ -70,6 +72,7 @@ impl<'model> Checker<'model> {
 
     /// As [`findings`](Self::findings), once the run is over. One that an edited test accounts for has a count of 0.
     pub fn finish(&mut self, definitions: &Definitions) -> &[Finding] {
+        self.coverage.scenarios.extend(definitions.scenario(ScenarioId::default()).map(str::to_owned));
         self.objects.finish(self.model, definitions, &mut self.log);
         self.values.flush(definitions, &mut self.log);
         if let Some(results) = &mut self.results {
@@ -100,6 +103,9 @@ impl Observer for Checker<'_> {
     }
 
     fn concluded(&mut self, definitions: &Definitions, conclusion: Conclusion) {
+        if conclusion.verdict != Verdict::Skipped {
+            self.coverage.scenarios.insert(definitions[conclusion.scenario].clone());
+        }
         if let Some(results) = &mut self.results {
             results.conclude(definitions, conclusion.scenario, conclusion.had_company, &mut self.log);
         }
@@ -145,5 +151,6 @@ impl Coverage {
         self.checked_calls += other.checked_calls;
         self.withdrawn += other.withdrawn;
         self.checked_methods.extend(other.checked_methods);
+        self.scenarios.extend(other.scenarios);
     }
 }

@@ -2,17 +2,29 @@
 
 use std::collections::BTreeSet;
 
-use precedent_trace::{Call, Definitions, Ending, Method, MethodId, MethodKind, Observer, Run, ScenarioId, Verdict};
+use precedent_trace::{
+    Call, Conclusion, Definitions, Ending, Method, MethodId, MethodKind, Observer, Run, ScenarioId, Verdict,
+};
+use rustc_hash::FxHashSet;
 
 use crate::guards::GuardLearner;
+use crate::held_calls::HeldCalls;
 use crate::invariants::ValueLearner;
-use crate::order::{CallSequences, EndingsLearner, ObjectLearner, OrderLearner, Step};
+use crate::order::{CallSequences, Endings, EndingsLearner, ObjectLearner, OrderLearner, Step};
 use crate::remembered::ResultLearner;
 use crate::{MethodModel, Model, Runs};
 
 pub struct Learner {
     run: Run,
-    deltas: Vec<Option<Delta>>,
+    /// By scenario id.
+    deltas: Vec<Option<Box<Delta>>>,
+    /// The emptied `methods` of a delta, since it is as long as the program has methods.
+    spare_table: Vec<Option<Box<MethodDelta>>>,
+    learned: FxHashSet<ScenarioId>,
+    /// Of all the tests that passed. One for each would cost far more to set up and merge than its few calls do.
+    values: ValueLearner,
+    /// By method id. Which threads linger is known only at the exit.
+    endings: Vec<Option<EndingsLearner>>,
     sequences: CallSequences,
     sequence: Vec<Step>,
     objects: ObjectLearner,
@@ -26,6 +38,9 @@ pub struct Learner {
 struct Delta {
     /// By method id.
     methods: Vec<Option<Box<MethodDelta>>>,
+    called: Vec<MethodId>,
+    /// A test's calls, until they are too many and go to `values`.
+    held: Option<HeldCalls>,
     values: ValueLearner,
 }
 
@@ -43,8 +58,12 @@ impl Learner {
         let guards = GuardLearner::new(&run);
         Learner {
             results: ResultLearner::new(&run),
+            values: ValueLearner::new(&run),
             run,
             deltas: Vec::new(),
+            spare_table: Vec::new(),
+            learned: FxHashSet::default(),
+            endings: Vec::new(),
             sequences,
             sequence: Vec::new(),
             objects,
@@ -58,13 +77,19 @@ impl Learner {
         components_of(definitions, self.was_called.iter().copied())
     }
 
-    /// Scenarios that are still open share the fate of the JVM.
+    /// `verdict` is the JVM's. A test that is still open has not passed.
     pub fn finish(mut self, definitions: &Definitions, verdict: Verdict) -> Model {
-        for scenario in 0..self.deltas.len() {
-            self.end_scenario(definitions, ScenarioId(scenario as u32), verdict);
+        self.end_scenario(definitions, ScenarioId::default(), verdict);
+        for (id, endings) in (0..).map(MethodId).zip(self.endings) {
+            if let Some(endings) = endings
+                && let Some(method) = self.model.methods.get_mut(&(&definitions[id]).into())
+            {
+                method.values.merge(self.values.take(definitions, id), Runs::Same);
+                method.endings.merge(endings.finish(definitions, verdict));
+            }
         }
-        self.model.objects = self.objects.finish(definitions, |_| verdict.is_good());
         self.model.memory = self.results.map(|results| results.finish(definitions, verdict)).unwrap_or_default();
+        self.model.objects = self.objects.finish(definitions, |scenario| self.learned.contains(&scenario));
         if !self.model.methods.is_empty() {
             self.model.notes.extend(definitions.notes().iter().cloned());
         }
@@ -72,29 +97,52 @@ impl Learner {
     }
 
     #[cold]
-    fn add_method(&mut self, scenario: ScenarioId, method: MethodId) {
-        let delta = entry_at(&mut self.deltas, scenario.index())
-            .get_or_insert_with(|| Delta { methods: Vec::new(), values: ValueLearner::new(&self.run) });
-        *entry_at(&mut delta.methods, method.index()) = Some(Box::default());
-        *entry_at(&mut self.was_called, method.index()) = true;
+    fn add_method(&mut self, call: &Call<'_>) {
+        let delta = entry_at(&mut self.deltas, call.scenario.index()).get_or_insert_with(|| {
+            let held = call.definitions.test(call.scenario).map(|_| HeldCalls::default());
+            let methods = std::mem::take(&mut self.spare_table);
+            Box::new(Delta { methods, called: Vec::new(), held, values: ValueLearner::new(&self.run) })
+        });
+        *entry_at(&mut delta.methods, call.method.index()) = Some(Box::default());
+        delta.called.push(call.method);
+        *entry_at(&mut self.was_called, call.method.index()) = true;
     }
 
     fn end_scenario(&mut self, definitions: &Definitions, scenario: ScenarioId, verdict: Verdict) {
-        let Some(mut delta) = self.deltas[scenario.index()].take().filter(|_| verdict.is_good()) else { return };
-        self.model.scenarios.insert(definitions[scenario].clone());
-        for (id, method) in (0..).map(MethodId).zip(delta.methods) {
-            let Some(method) = method else { continue };
+        if verdict.is_good() {
+            self.learned.insert(scenario);
+            self.model.scenarios.extend(definitions.scenario(scenario).map(str::to_owned));
+        }
+        let Some(mut delta) = self.deltas.get_mut(scenario.index()).and_then(Option::take) else { return };
+        if let Some(held) = delta.held.filter(|_| verdict.is_good()) {
+            held.replay(definitions, |call, ending| self.values.observe(call, ending));
+        }
+        for id in delta.called {
             let guards =
                 self.guards.as_mut().map(|guards| guards.take(scenario, id, definitions, &self.sequences.names));
+            let Some(method) = delta.methods[id.index()].take().filter(|_| verdict.is_good()) else { continue };
+            entry_at(&mut self.endings, id.index()).get_or_insert_default().merge(method.endings);
             let method = MethodModel {
                 slot_names: definitions[id].slot_names().map(str::to_owned).collect(),
                 calls: method.calls,
                 values: delta.values.take(definitions, id),
                 order: method.order.finish(&self.sequences.names, definitions),
                 guards: guards.unwrap_or_default(),
-                endings: method.endings.finish(definitions, verdict),
+                endings: Endings::default(),
             };
             self.model.add_method((&definitions[id]).into(), method, Runs::Same);
+        }
+        self.spare_table = delta.methods;
+    }
+}
+
+impl Delta {
+    #[inline(always)]
+    fn observe_values(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
+        let Some(held) = &mut self.held else { return self.values.observe(call, ending) };
+        held.push(call, ending);
+        if let Some(held) = self.held.take_if(|held| held.is_full()) {
+            held.replay(call.definitions, |call, ending| self.values.observe(call, ending));
         }
     }
 }
@@ -130,14 +178,19 @@ impl Observer for Learner {
                 if has_sequence {
                     method.order.observe(&self.sequence);
                 }
-                delta.values.observe(call, ending);
+                delta.observe_values(call, ending);
                 return;
             }
             if !is_modelled(&call.definitions[call.method]) {
                 return;
             }
-            self.add_method(call.scenario, call.method);
+            self.add_method(call);
         }
+    }
+
+    fn concluded(&mut self, definitions: &Definitions, conclusion: Conclusion) {
+        self.end_scenario(definitions, conclusion.scenario, conclusion.verdict);
+        self.results.iter_mut().for_each(|results| results.conclude(definitions, conclusion));
     }
 }
 

@@ -9,6 +9,7 @@ mod checker;
 mod finding;
 mod finding_log;
 pub mod guards;
+mod held_calls;
 pub mod invariants;
 mod learner;
 mod method_key;

@@ -4,6 +4,7 @@
 //! - `edit` inserts code into a method and relocates all that refers to an offset. It knows nothing of probes.
 //! - `survey` finds what code reads and changes.
 //! - `probes` decides what code goes where.
+//! - `hooks` makes a test framework say what it runs.
 //! - `agent_probes` and `getter` read code that agents may have rewritten.
 //! - `program` compiles such code for the evaluator of getters.
 //!
@@ -17,6 +18,7 @@ mod classfile;
 mod edit;
 mod error;
 mod getter;
+mod hooks;
 mod probes;
 pub mod program;
 mod survey;
@@ -27,6 +29,7 @@ pub use classfile::pool::Pool;
 pub use classfile::{access, descriptor};
 pub use error::{Malformed, SkipReason};
 pub use getter::{FieldRef, plain_getter};
+pub use hooks::{Hook, insert_hooks};
 pub use probes::abi::PROBE_CLASS;
 pub use probes::facts::MethodFacts;
 pub use probes::policy::{Border, Invocation, InvokeKind, Policy};

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use anyhow::{Context, Result, anyhow, bail};
 use precedent_options::{Key, Mode, Options};
 use precedent_store::job::{Delivery, Job, Jvm};
-use precedent_trace::Verdict;
+use precedent_trace::{Tally, Verdict};
 
 use crate::agent_library;
 
@@ -24,13 +24,14 @@ pub struct Execution {
     pub undelivered: Vec<u32>,
 }
 
-/// Runs it as often as `runs` says, but not again after a failure or a request to stop.
+/// Runs it as often as `runs` says, but not again after a request to stop, or a failure that is no test's.
 pub fn execute(command: &[OsString], options: &Options, mode: Mode) -> Result<Vec<Execution>> {
     let options = for_agent(options, mode)?;
     let mut executions = Vec::new();
     for _ in 0..options.runs() {
         let execution = execute_once(command, &options)?;
-        let is_last = execution.status != 0 || precedent_os::received_signal().is_some();
+        let is_last =
+            execution.status != 0 && execution.tests().failed == 0 || precedent_os::received_signal().is_some();
         executions.push(execution);
         if is_last {
             break;
@@ -55,10 +56,16 @@ impl Execution {
         !Verdict::from_exit_status(self.status).is_good()
     }
 
-    /// A test runner's JVM exits with 0 though its tests fail. So when the command failed and no JVM owns up to it,
-    /// none of them can be trusted.
-    pub fn discredits_all(&self) -> bool {
-        self.has_failed() && self.deliveries.iter().all(|delivery| delivery.verdict.is_good())
+    /// When the command failed and no JVM or test owns up to it, only the verdicts of tests can be trusted.
+    pub fn discredits(&self, delivery: &Delivery) -> bool {
+        let owns_up = |delivery: &Delivery| !delivery.verdict.is_good() || delivery.tests.failed > 0;
+        self.has_failed() && delivery.tests.is_empty() && !self.deliveries.iter().any(owns_up)
+    }
+
+    pub fn tests(&self) -> Tally {
+        let mut tests = Tally::default();
+        self.deliveries.iter().for_each(|delivery| tests.add(delivery.tests));
+        tests
     }
 
     /// An error if some JVM's calls are unaccounted for.

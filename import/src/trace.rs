@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow, bail};
 use precedent_trace::chunk::{Chunk, SLOT_BYTES, SLOTS};
 use precedent_trace::file::{BUFFER_EXTENSION, Block, EXTENSION, ReadError, Reader};
-use precedent_trace::{Decoder, Definitions, Observer, Run, Verdict};
+use precedent_trace::{Decoder, Definitions, Observer, Run, Tally, Verdict};
 
 use crate::daikon::{Dtrace, is_named_for_daikon};
 
@@ -38,6 +38,13 @@ impl Replayed {
         match &self.source {
             Source::Decoded(decoder) => decoder.definitions(),
             Source::Imported(definitions) => definitions,
+        }
+    }
+
+    pub fn tests(&self) -> Tally {
+        match &self.source {
+            Source::Decoded(decoder) => decoder.tally(),
+            Source::Imported(_) => Tally::default(),
         }
     }
 
@@ -115,6 +122,9 @@ impl Trace {
                     decoder.decode(&chunk, observer).map_err(|_| ReadError::Damaged)?;
                     last_tickets.push_front(ticket);
                     last_tickets.truncate(SLOTS);
+                }
+                Ok(Block::Conclusion(conclusion)) => {
+                    decoder.conclude(conclusion, observer).map_err(|_| ReadError::Damaged)?;
                 }
                 Ok(Block::End(ending)) => verdict = Some(ending),
                 Err(ReadError::CutOff) if verdict.is_some() || buffer.is_some() => break,

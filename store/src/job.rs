@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result};
 use precedent_analysis::{Coverage, Finding};
 use precedent_options::Options;
-use precedent_trace::Verdict;
+use precedent_trace::{Tally, Verdict};
 use serde::{Deserialize, Serialize};
 use tempfile::TempDir;
 
@@ -24,6 +24,7 @@ const DELIVERY: &str = "delivery";
 #[derive(Debug, Serialize, Deserialize)]
 pub struct Delivery {
     pub verdict: Verdict,
+    pub tests: Tally,
     /// The patterns that matched a class, as given.
     pub matched_patterns: BTreeSet<String>,
     pub outcome: Result<Harvest, String>,

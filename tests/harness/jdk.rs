@@ -7,6 +7,8 @@ use std::process::Command;
 use std::sync::OnceLock;
 use std::{env, fs};
 
+use super::tools::development_cache;
+
 pub struct Jdk {
     pub release: u32,
     bin: PathBuf,
@@ -22,9 +24,7 @@ pub fn project(path: &str) -> PathBuf {
 pub fn jdks() -> &'static [Jdk] {
     static JDKS: OnceLock<Vec<Jdk>> = OnceLock::new();
     JDKS.get_or_init(|| {
-        let cache =
-            env::var_os("XDG_CACHE_HOME").map_or_else(|| env::home_dir().unwrap().join(".cache"), PathBuf::from);
-        let installed = fs::read_dir(cache.join("precedent-dev/jdks")).into_iter().flatten().flatten();
+        let installed = fs::read_dir(development_cache().join("jdks")).into_iter().flatten().flatten();
         let homes = installed.map(|entry| entry.path()).chain(env::var_os("JAVA_HOME").map(PathBuf::from));
         let on_path = env::split_paths(&env::var_os("PATH").unwrap()).find(|bin| bin.join("javac").exists());
         let bins = homes.map(|home| home.join("bin")).chain(on_path);

@@ -3,7 +3,9 @@
 mod events;
 mod jdk;
 mod lab;
+mod tools;
 
 pub use events::Events;
 pub use jdk::{Jdk, jdks, project};
 pub use lab::{Lab, Ran};
+pub use tools::tool;

@@ -1,6 +1,7 @@
 //! A chunk: a run of whole events from one thread, and the slot of the buffer in which it is filled.
 //!
-//! A slot starts with three little-endian words: its [`State`], the thread, and the scenario.
+//! A slot starts with four little-endian words: its [`State`], the thread, the scenario, and whether the thread must
+//! ask for its scenario again before its next event.
 
 use crate::ScenarioId;
 

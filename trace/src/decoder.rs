@@ -1,12 +1,12 @@
 //! From chunks to calls: pairs each exit with its entry, thread by thread.
 
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::chunk::Chunk;
 use crate::open_calls::{Exit, Frame, Head, OpenCalls, Surroundings};
 use crate::signature::Signature;
 use crate::wire::{Corrupt, Reader, event};
-use crate::{Definition, Definitions, MethodId, Observer, SiteId};
+use crate::{Conclusion, Definition, Definitions, MethodId, Observer, SiteId, Tally};
 
 /// How many bytes of entry events are kept for open calls, over all threads. The values that a call had at entry are
 /// not captured at its exit if they found no room.
@@ -22,6 +22,9 @@ pub struct Decoder {
     free_lanes: Vec<usize>,
     parked_bytes: usize,
     calls: OpenCalls,
+    /// Of scenarios that left a call open on some thread.
+    postponed: Vec<Conclusion>,
+    tally: Tally,
 }
 
 /// One thread's calls that stayed open past the end of a chunk. Their values are kept as they were written, since
@@ -58,6 +61,7 @@ impl Decoder {
         let index = self.lane_of(chunk.thread);
         self.turn_to(index);
         let mut reader = Reader::new(chunk.events);
+        let mut has_resumed = false;
         while !reader.is_empty() {
             let mut header = reader.tag()?;
             let (frame, signature) = if header & 3 == event::ENTERED {
@@ -85,6 +89,7 @@ impl Decoder {
                 (frame, &self.signatures[frame.head.method.index()])
             } else {
                 reader = self.exit_parked(index, header, reader, observer)?;
+                has_resumed = true;
                 continue;
             };
             let exit = Exit { header, frame, entry_bytes: chunk.events };
@@ -95,7 +100,24 @@ impl Decoder {
             self.lane_of_thread.remove(&chunk.thread);
             self.free_lanes.push(index);
         }
+        if has_resumed {
+            self.pass_conclusions_on(observer);
+        }
         Ok(())
+    }
+
+    /// Comes after the scenario's last chunk. The observer hears of it once all the calls that began in it have ended.
+    pub fn conclude(&mut self, conclusion: Conclusion, observer: &mut impl Observer) -> Result<(), Corrupt> {
+        let is_named = self.definitions.scenario(conclusion.scenario).is_some();
+        let test = self.definitions.test(conclusion.scenario).filter(|_| is_named).ok_or(Corrupt)?;
+        self.tally.count(conclusion.verdict, test.is_fixture);
+        self.postponed.push(conclusion);
+        self.pass_conclusions_on(observer);
+        Ok(())
+    }
+
+    pub fn tally(&self) -> Tally {
+        self.tally
     }
 
     /// Ends the calls that are still open, as [`crate::Outcome::Unfinished`].
@@ -105,6 +127,18 @@ impl Decoder {
                 self.calls.end_unfinished(head, &self.signatures[head.method.index()], &self.definitions, observer);
                 self.lanes[index].entries.truncate(values);
             }
+        }
+        self.pass_conclusions_on(observer);
+    }
+
+    fn pass_conclusions_on(&mut self, observer: &mut impl Observer) {
+        if self.postponed.is_empty() {
+            return;
+        }
+        let open: FxHashSet<_> =
+            self.lanes.iter().flat_map(|lane| &lane.parked).map(|call| call.head.scenario).collect();
+        for conclusion in self.postponed.extract_if(.., |conclusion| !open.contains(&conclusion.scenario)) {
+            observer.concluded(&self.definitions, conclusion);
         }
     }
 

@@ -259,6 +259,11 @@ impl Definitions {
         &self.classes
     }
 
+    /// Its name. `None` in a trace that breaks off before it.
+    pub fn scenario(&self, scenario: ScenarioId) -> Option<&str> {
+        self.scenarios.get(scenario.index()).map(String::as_str)
+    }
+
     /// `None` for the JVM's own scenario.
     pub fn test(&self, scenario: ScenarioId) -> Option<&Test> {
         self.tests.get(&scenario)

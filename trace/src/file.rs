@@ -5,7 +5,7 @@ use std::io::{self, BufRead, Read, Write};
 use serde::{Deserialize, Serialize};
 
 use crate::chunk::Chunk;
-use crate::{Definition, Run, ScenarioId, Verdict};
+use crate::{Conclusion, Definition, Run, ScenarioId, Verdict};
 
 pub const EXTENSION: &str = "trace";
 /// Beside a trace stands the JVM's buffer while it runs. After `kill -9` it holds the last events.
@@ -29,6 +29,8 @@ pub enum Block<'a> {
     },
     /// Last, unless the JVM was killed. A second one overrules the first, when the command around the JVM failed.
     End(Verdict),
+    /// Follows all the chunks of its scenario.
+    Conclusion(Conclusion),
 }
 
 #[derive(Debug, thiserror::Error)]

@@ -31,7 +31,7 @@ pub use event::{Call, Ending, Observer, Outcome};
 pub use known::Known;
 pub use reads::Reads;
 pub use run::{Run, Verdict};
-pub use scenario::{Conclusion, Test};
+pub use scenario::{Conclusion, Tally, Test};
 pub use value::{Collection, CollectionKind, Data, Identity, Object, Slots, Text, Value};
 pub use value_store::ValueStore;
 pub use wire::{Corrupt, WIPED};

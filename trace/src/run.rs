@@ -27,12 +27,14 @@ impl Run {
     }
 }
 
-/// How a scenario ended.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+/// How a scenario ended, from best to worst.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 pub enum Verdict {
     Passed,
     /// Stopped from outside, as servers are. What it did until then was good.
     Stopped,
+    /// A test that was disabled, or that gave up on an assumption.
+    Skipped,
     Failed,
 }
 
@@ -47,6 +49,6 @@ impl Verdict {
     }
 
     pub fn is_good(self) -> bool {
-        self != Verdict::Failed
+        self <= Verdict::Stopped
     }
 }

@@ -24,3 +24,33 @@ pub struct Conclusion {
     /// Another test ran during some of it.
     pub had_company: bool,
 }
+
+/// How many tests ended in each way.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Tally {
+    pub passed: u64,
+    pub skipped: u64,
+    pub failed: u64,
+}
+
+impl Tally {
+    /// A fixture counts only if it fails, as in the frameworks' own reports.
+    pub fn count(&mut self, verdict: Verdict, is_fixture: bool) {
+        match verdict {
+            Verdict::Failed => self.failed += 1,
+            _ if is_fixture => {}
+            Verdict::Skipped => self.skipped += 1,
+            Verdict::Passed | Verdict::Stopped => self.passed += 1,
+        }
+    }
+
+    pub fn add(&mut self, other: Tally) {
+        self.passed += other.passed;
+        self.skipped += other.skipped;
+        self.failed += other.failed;
+    }
+
+    pub fn is_empty(self) -> bool {
+        self == Tally::default()
+    }
+}

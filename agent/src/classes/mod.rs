@@ -5,6 +5,7 @@ mod plans;
 mod policy;
 mod role;
 mod secret_slots;
+mod test_code;
 
 use std::collections::BTreeSet;
 use std::mem::Discriminant;
@@ -20,7 +21,7 @@ use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::origin::generated_name;
-use self::origin::{Origin, Origins};
+use self::origin::{Origin, Origins, folder_at};
 use self::plans::Plans;
 use self::policy::{ClassPolicy, FirstIds};
 use self::role::{Role, is_jdk_name};
@@ -66,10 +67,13 @@ impl Classes {
     ) -> Result<Option<Vec<u8>>> {
         // Malformed bytes are the JVM's to refuse.
         let Ok(class) = Class::parse(bytes) else { return Ok(None) };
+        if let Some(hooked) = crate::scenarios::with_hooks(&class)? {
+            return Ok(Some(hooked));
+        }
         crate::evaluation::remember_call_sites(&class);
         let name = class.name().replace('/', ".");
+        let origin = self.origin(&name, bytes, location);
         let registry = &mut *self.registry.lock();
-        let origin = location.map_or(Origin::Dependency, |location| registry.origin(location, &self.origins));
         let role = Role::of(&name, origin, &self.scope);
         registry.note_owner(&name, origin, role);
         let exclusions = self.scope.excludes.iter().filter(|pattern| pattern.touches_class(&name));
@@ -110,6 +114,17 @@ impl Classes {
             self.presence.map(Presence::begin_watching).transpose().context("cannot reach its job")?;
         }
         Ok(rewritten.bytes)
+    }
+
+    fn origin(&self, class: &str, bytes: &[u8], location: Option<&str>) -> Origin {
+        let origin =
+            location.map_or(Origin::Dependency, |location| self.registry.lock().origin(location, &self.origins));
+        let is_test_code = match origin {
+            Origin::Own => test_code::uses_a_framework(bytes, location.and_then(folder_at).as_deref()),
+            Origin::Dependency => Role::of(class, origin, &self.scope).is_some() && test_code::declares_tests(bytes),
+            Origin::Jdk | Origin::Test => false,
+        };
+        if is_test_code { Origin::Test } else { origin }
     }
 
     /// Whether a class of any component has loaded.

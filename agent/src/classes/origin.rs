@@ -60,6 +60,12 @@ pub fn generated_name(class: &str) -> Option<&str> {
     if is_proxy { Some("$Proxy") } else { marked.or_else(hidden) }
 }
 
+/// `location` is a code source's URL. `None` if it is no folder.
+pub fn folder_at(location: &str) -> Option<PathBuf> {
+    let path = location.strip_prefix("file:").filter(|path| path.ends_with('/'))?;
+    Some(percent_decode_str(path).decode_utf8_lossy().into_owned().into())
+}
+
 pub fn is_launcher(class: &str) -> bool {
     LAUNCHERS.iter().any(|package| class.starts_with(package))
 }

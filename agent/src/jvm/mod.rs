@@ -2,6 +2,7 @@
 
 mod calls;
 mod class;
+mod getters;
 mod loading;
 mod offsets;
 mod raw_calls;
@@ -144,7 +145,8 @@ impl<'a> Object<'a> {
         unsafe { self.jvm.jni.get_string_lossy(self.raw) }
     }
 
-    fn field(self, name: &str, descriptor: &str) -> Option<Object<'a>> {
+    /// `None` if there is no such field, or if it is null.
+    pub fn field(self, name: &str, descriptor: &str) -> Option<Object<'a>> {
         let jni = &self.jvm.jni;
         // SAFETY: the reference is valid, and the field was found in its own class.
         unsafe {

@@ -10,13 +10,14 @@ use anyhow::{Context, Result};
 use precedent_analysis::{Checker, Learner, Model};
 use precedent_store::job::Harvest;
 use precedent_store::model_file;
+use precedent_trace::file::Block;
 use precedent_trace::{Decoder, Observer, Run, Verdict};
 
 use super::Message;
 use super::findings_file::FindingsFile;
 use super::memory_cap::ensure_under_cap;
 use super::trace_file::TraceFile;
-use crate::buffer::Buffer;
+use crate::buffer::{Buffer, Handed};
 use precedent_secrets::Secrets;
 
 /// How often a live check looks at chunks that are not full.
@@ -80,13 +81,18 @@ impl Task {
                 let mut findings = checker.findings(decoder.definitions()).to_vec();
                 findings.iter_mut().for_each(|finding| mask(&mut finding.scenarios));
                 let activity = checker.components_called(decoder.definitions());
-                (Harvest::Checked { findings, coverage: checker.coverage().clone(), activity }, reply)
+                let mut coverage = checker.coverage().clone();
+                mask(&mut coverage.scenarios);
+                (Harvest::Checked { findings, coverage, activity }, reply)
             }
             Task::Record(trace) => loop {
                 ensure_under_cap()?;
                 match inbox.recv()? {
                     Message::Definitions(definitions) => trace.define(definitions)?,
-                    Message::Chunk(sealed) => buffer.consume(sealed, |chunk| trace.append(chunk))?,
+                    Message::Handed(Handed::Slot(sealed)) => {
+                        buffer.consume(sealed, |chunk| trace.write(&chunk.into()))?
+                    }
+                    Message::Handed(Handed::Conclusion(conclusion)) => trace.write(&Block::Conclusion(conclusion))?,
                     Message::Finish(verdict, reply) => break (trace.end(verdict)?, reply),
                 }
             },
@@ -108,7 +114,10 @@ fn decode_until(
         let patience = deadline.map_or(Some(Duration::MAX), |deadline| deadline.checked_duration_since(Instant::now()));
         match patience.map_or(Err(RecvTimeoutError::Timeout), |patience| inbox.recv_timeout(patience)) {
             Ok(Message::Definitions(definitions)) => definitions.into_iter().for_each(|each| decoder.define(each)),
-            Ok(Message::Chunk(sealed)) => buffer.consume(sealed, |chunk| decoder.decode(&chunk, observer))?,
+            Ok(Message::Handed(Handed::Conclusion(conclusion))) => decoder.conclude(conclusion, observer)?,
+            Ok(Message::Handed(Handed::Slot(sealed))) => {
+                buffer.consume(sealed, |chunk| decoder.decode(&chunk, observer))?
+            }
             Ok(Message::Finish(verdict, reply)) => {
                 decoder.finish(observer);
                 return Ok(Some((verdict, reply)));

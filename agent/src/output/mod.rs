@@ -21,7 +21,7 @@ use precedent_trace::{Definition, Verdict};
 use self::analysis::Task;
 use self::findings_file::FindingsFile;
 use self::trace_file::TraceFile;
-use crate::buffer::{Buffer, Sealed};
+use crate::buffer::{Buffer, Handed};
 use crate::entry_points::without_panic;
 use crate::launch::Launch;
 use precedent_secrets::{Secrets, wipe};
@@ -39,7 +39,7 @@ pub struct Output {
 
 enum Message {
     Definitions(Vec<Definition>),
-    Chunk(Sealed),
+    Handed(Handed),
     Finish(Verdict, Sender<Harvest>),
 }
 
@@ -72,7 +72,7 @@ impl Output {
         let (messages, inbox) = channel();
         let chunks = messages.clone();
         let file = trace.as_deref().map(TraceFile::buffer_file);
-        let buffer = Buffer::new(file, move |sealed| drop(chunks.send(Message::Chunk(sealed))))
+        let buffer = Buffer::new(file, move |handed| drop(chunks.send(Message::Handed(handed))))
             .inspect_err(|_| trace.iter().for_each(|trace| trace.clean_up(false)))
             .context("cannot reserve its buffer")?;
         Ok(Output { buffer, messages, trace, unstarted: Mutex::new(Some((task, inbox))), thread: OnceLock::new() })

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use parking_lot::Mutex;
 use precedent_os::create_private_file;
 use precedent_store::job::Harvest;
-use precedent_trace::chunk::{Chunk, SLOT_BYTES};
+use precedent_trace::chunk::SLOT_BYTES;
 use precedent_trace::file::{BUFFER_EXTENSION, Block, EXTENSION, Writer};
 use precedent_trace::{Definition, Run, Verdict};
 
@@ -75,10 +75,6 @@ impl TraceFile {
         Ok(Writer::resume(file).write(&Block::Definitions(vec![Definition::Scenario(name.clone())]))?)
     }
 
-    pub fn append(&self, chunk: Chunk<'_>) -> Result<()> {
-        self.write(&chunk.into())
-    }
-
     pub fn end(&self, verdict: Verdict) -> Result<Harvest> {
         self.write(&Block::End(verdict))?;
         Ok(Harvest::Recorded { trace: self.path.clone(), bytes: self.path.metadata()?.len() })
@@ -92,7 +88,7 @@ impl TraceFile {
         }
     }
 
-    fn write(&self, block: &Block<'_>) -> Result<()> {
+    pub fn write(&self, block: &Block<'_>) -> Result<()> {
         let written = ensure_room(&self.buffer, SLOT_BYTES).and_then(|()| self.writer.lock().write(block));
         written.with_context(|| format!("cannot write the trace {}", self.path.display()))
     }

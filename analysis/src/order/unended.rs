@@ -47,6 +47,11 @@ impl EndingsLearner {
         }
     }
 
+    pub fn merge(&mut self, other: EndingsLearner) {
+        self.unended += other.unended;
+        other.threads.into_iter().for_each(|thread| self.note(thread));
+    }
+
     pub fn finish(&self, definitions: &Definitions, verdict: Verdict) -> Endings {
         let is_background = verdict == Verdict::Stopped
             || self.threads.len() > MAX_THREADS

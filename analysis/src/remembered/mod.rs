@@ -79,9 +79,10 @@ impl ResultLearner {
         }
     }
 
-    /// Scenarios that are still open share the fate of the JVM.
+    /// `verdict` is the JVM's. A test that is still open has not passed.
     pub fn finish(mut self, definitions: &Definitions, verdict: Verdict) -> Memory {
         for scenario in self.recorder.open_scenarios() {
+            let verdict = if definitions.test(scenario).is_some() { Verdict::Failed } else { verdict };
             self.conclude(definitions, Conclusion { scenario, verdict, had_company: false });
         }
         if !self.memory.transcripts.is_empty() {

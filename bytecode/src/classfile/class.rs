@@ -20,6 +20,7 @@ pub struct Class<'a> {
     pub(crate) bootstrap_methods: Option<&'a [u8]>,
     pub(crate) fields: Vec<Field<'a>>,
     major_version: u16,
+    superclass: Option<&'a [u8]>,
     methods: Vec<Method<'a>>,
     source_file: Option<&'a [u8]>,
     has_nestmates: bool,
@@ -48,7 +49,7 @@ impl<'a> Class<'a> {
 
         let _access = reader.u16()?;
         let name = pool.class_name(reader.u16()?)?;
-        let _superclass = reader.u16()?;
+        let superclass = pool.class_name(reader.u16()?).ok();
         reader.table(|interface| interface.u16().map(drop))?;
         let fields = reader.table(|field| Field::parse(field, &pool))?;
         let methods = reader.table(|method| Method::parse(method, &pool, bytes.len()))?;
@@ -74,6 +75,7 @@ impl<'a> Class<'a> {
             bootstrap_methods,
             fields,
             major_version,
+            superclass,
             methods,
             source_file,
             has_nestmates,
@@ -84,6 +86,11 @@ impl<'a> Class<'a> {
     /// The name in internal form, such as `java/util/Map$Entry`.
     pub fn name(&self) -> Cow<'a, str> {
         text(self.name)
+    }
+
+    /// In internal form.
+    pub fn superclass(&self) -> Option<Cow<'a, str>> {
+        self.superclass.map(text)
     }
 
     pub fn source_file(&self) -> Option<Cow<'a, str>> {

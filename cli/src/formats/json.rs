@@ -6,9 +6,10 @@ use precedent_analysis::invariants::Facts;
 use precedent_analysis::{MethodKey, MethodModel, Model};
 use serde_json::{Value, json};
 
-use super::Report;
+use super::{Report, ScenarioCounts};
 
 pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
+    let ScenarioCounts { known, new, not_run } = report.scenarios();
     let report = json!({
         "findings": report.findings,
         // The agent waits for the analysis. If it loses an event all the same, it gives up and the check is an error.
@@ -16,6 +17,7 @@ pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
         "checked_calls": report.coverage.checked_calls,
         "checked_methods": report.coverage.checked_methods.len(),
         "model_methods": report.model.methods.len(),
+        "scenarios": { "known": known, "new": new, "not_run": not_run },
     });
     write(output, &report)
 }

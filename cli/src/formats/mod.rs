@@ -20,6 +20,21 @@ pub struct Report<'a> {
     pub model: &'a Model,
 }
 
+/// How the scenarios that ran compare with the model's.
+pub struct ScenarioCounts {
+    pub known: usize,
+    pub new: usize,
+    pub not_run: usize,
+}
+
+impl Report<'_> {
+    pub fn scenarios(&self) -> ScenarioCounts {
+        let (ran, learned) = (&self.coverage.scenarios, &self.model.scenarios);
+        let known = ran.intersection(learned).count();
+        ScenarioCounts { known, new: ran.len() - known, not_run: learned.len() - known }
+    }
+}
+
 /// Recorded text must not drive the terminal, forge a line or reverse one.
 pub fn printable(text: &str) -> Cow<'_, str> {
     let is_active =

@@ -9,7 +9,7 @@ use precedent_store::model_file;
 use crate::arguments::Request;
 use crate::destination::Destination;
 use crate::execution::{Execution, execute};
-use crate::formats::{self, Report};
+use crate::formats::{self, Report, ScenarioCounts};
 use crate::inputs::{self, adopt_scope, replay, require_scope};
 use crate::status::{Exit, counted, say};
 use crate::{scope_audit, sequences};
@@ -58,8 +58,9 @@ pub fn run(mut request: Request) -> Result<Exit> {
             "left out {departures} that new or edited calling code accounts for; learn again to take it in"
         ));
     }
+    let ScenarioCounts { known, new, not_run } = report.scenarios();
     say(format_args!(
-        "{} in {} to {} of the model's {}",
+        "{} in {} to {} of the model's {}; scenarios: {known} known, {new} new, {not_run} not run",
         tally(&report),
         counted(report.coverage.checked_calls, "call"),
         report.coverage.checked_methods.len(),

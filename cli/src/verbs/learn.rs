@@ -5,7 +5,7 @@ use precedent_analysis::{Learner, Model, Runs};
 use precedent_options::{Input, Key, Mode, Spec, Verb};
 use precedent_store::job::{Activity, Harvest};
 use precedent_store::model_file;
-use precedent_trace::Run;
+use precedent_trace::{Run, Tally, Verdict};
 
 use crate::arguments::Request;
 use crate::execution::{Execution, execute};
@@ -18,7 +18,10 @@ use crate::{scope_audit, sequences};
 struct Lessons {
     model: Model,
     activity: Activity,
+    /// Of those that ran no test.
     failed_jvms: usize,
+    /// Over all runs.
+    tests: Tally,
     /// The exit status of a command that failed.
     failure: Option<i32>,
 }
@@ -45,8 +48,12 @@ pub fn run(mut request: Request) -> Result<Exit> {
     } else if lessons.failed_jvms > 0 {
         say(format_args!("left out {} that failed", counted(lessons.failed_jvms, "JVM")));
     }
+    if !lessons.tests.is_empty() {
+        let Tally { passed, failed, skipped } = lessons.tests;
+        say(format_args!("{} passed; left out {failed} that failed and {skipped} skipped", counted(passed, "test")));
+    }
     if lessons.model.methods.is_empty() {
-        if lessons.failure.is_none() && lessons.failed_jvms == 0 {
+        if lessons.failure.is_none() && lessons.failed_jvms == 0 && lessons.tests.failed == 0 {
             if request.options.input() == Input::Daikon {
                 bail!("the files hold no call; give a .dtrace with samples in it");
             }
@@ -98,13 +105,13 @@ fn from_command(request: &Request) -> Result<Lessons> {
         scope_audit::patterns_matched(request, &executions)?;
     }
     let mut lessons = Lessons { failure, ..Lessons::default() };
-    for execution in executions.into_iter().filter(|execution| !execution.discredits_all()) {
+    for execution in &executions {
         let mut run = Model::default();
-        for delivery in execution.deliveries {
-            lessons.failed_jvms += usize::from(!delivery.verdict.is_good());
-            if let Ok(Harvest::Learned { model, activity }) = delivery.outcome {
-                run.merge(Model::from_text(&model)?, Runs::Same);
-                lessons.activity.extend(activity);
+        for delivery in execution.deliveries.iter().filter(|delivery| !execution.discredits(delivery)) {
+            lessons.count(delivery.verdict, delivery.tests);
+            if let Ok(Harvest::Learned { model, activity }) = &delivery.outcome {
+                run.merge(Model::from_text(model)?, Runs::Same);
+                lessons.activity.extend(activity.iter().cloned());
             }
         }
         lessons.add(run);
@@ -130,7 +137,7 @@ fn from_traces(request: &mut Request, has_model: bool) -> Result<Lessons> {
             require_scope(trace, &request.options)?;
             let mut learner = Learner::new(Run { scope: request.options.scope_pairs(), ..trace.run.clone() });
             let replayed = replay(trace, &mut learner)?;
-            lessons.failed_jvms += usize::from(!replayed.verdict.is_good());
+            lessons.count(replayed.verdict, replayed.tests());
             lessons.activity.extend(learner.components_called(replayed.definitions()));
             let mut learned = learner.finish(replayed.definitions(), replayed.verdict);
             learned.forget_texts(|text| trace.is_secret(text));
@@ -145,6 +152,11 @@ fn from_traces(request: &mut Request, has_model: bool) -> Result<Lessons> {
 }
 
 impl Lessons {
+    fn count(&mut self, jvm: Verdict, tests: Tally) {
+        self.failed_jvms += usize::from(!jvm.is_good() && tests.is_empty());
+        self.tests.add(tests);
+    }
+
     fn add(&mut self, run: Model) {
         if !run.methods.is_empty() {
             self.model.merge(run, Runs::Distinct);

@@ -29,7 +29,7 @@ pub fn run(request: Request) -> Result<Exit> {
         for delivery in &execution.deliveries {
             let Ok(Harvest::Recorded { trace, bytes }) = &delivery.outcome else { continue };
             (traces, total) = (traces + 1, total + bytes);
-            if execution.discredits_all() {
+            if execution.discredits(delivery) {
                 mark_failed(trace).with_context(|| format!("cannot write the trace {}", trace.display()))?;
             }
         }

@@ -16,6 +16,9 @@ class EventWriter {
     private static final long WRITING = 1;
     private static final long END_MASK = (1L << 24) - 4;
     private static final long LAST_START = Native.constant(Native.SLOT_BYTES) - Flattener.MAX_EVENT_BYTES;
+    /** The offset of the word that the agent sets when the slot's scenario may no longer be the thread's. */
+    private static final long IS_OUTDATED = 24;
+
     private static final int MAX_UNWRITTEN_EXITS = 1024;
 
     final long thread;
@@ -117,7 +120,7 @@ class EventWriter {
     @ForceInline
     private long begin() {
         long end = (state & END_MASK) >>> 2;
-        boolean isReady = slot != 0 && end <= LAST_START && unwrittenExits == 0;
+        boolean isReady = slot != 0 && end <= LAST_START && unwrittenExits == 0 && UNSAFE.getLong(slot + IS_OUTDATED) == 0;
         return isReady && UNSAFE.compareAndSetLong(null, slot, state, state | WRITING) ? slot + end : beginAnew();
     }
 
@@ -125,7 +128,7 @@ class EventWriter {
     private long beginAnew() {
         while (!muted) {
             Credit.earn((state & END_MASK) >>> 2);
-            long leased = Native.lease(thread);
+            long leased = Native.lease(thread, Scenarios.inherited());
             if (leased == 0) {
                 break;
             }

@@ -23,7 +23,10 @@ final class Native {
      * Hands in the thread's slot and returns the address of an empty one, marked as being written. It waits for the
      * analysis if none is free, and returns 0 if the agent has stopped.
      */
-    static native long lease(long thread);
+    static native long lease(long thread, int inheritedScenario);
+
+    /** A test framework has come to a hook. Returns the scenario that the thread is now in, or -1 for no change. */
+    static native int hook(Object subject, int number, long thread);
 
     /** One of the verdicts of {@link Secrets}. */
     static native int verdict(String text);

@@ -133,6 +133,11 @@ public final class Probe {
         Threads.current().writeSetting(Settings.hash(setter, first, second));
     }
 
+    /** Only test frameworks call it. */
+    public static void hook(Object subject, int number) {
+        Scenarios.hook(subject, number);
+    }
+
     public static void threw(Throwable exception, Object thread, int token) {
         if (token > 0 || CallStack.isDelegate(token)) {
             ((CallStack) thread).threw(token, exception);
