@@ -77,7 +77,12 @@ fn null_branch(code: &Code, test: &Instruction) -> Option<Range<u32>> {
     if test.opcode == IFNONNULL {
         return Some(test.offset..target);
     }
-    code.instructions[..code.index_from(target)].last()?.is_return().then_some(target..u32::MAX)
+    let before = code.instructions[..code.index_from(target)].last()?;
+    match before.opcode {
+        // An `else`, which is also what JaCoCo makes of the first form.
+        GOTO => Some(target..before.targets().next()?),
+        _ => before.is_return().then_some(target..u32::MAX),
+    }
 }
 
 fn mutates(callee: Member) -> bool {

@@ -8,13 +8,12 @@ use crate::classfile::pool::Member;
 pub fn read_by(callee: Member) -> Option<Reads> {
     let Member { class, name, descriptor } = callee;
     let (class, name) = (str::from_utf8(class.strip_prefix(b"java/")?).ok()?, str::from_utf8(name).ok()?);
-    let sources: [(fn(&str, &str, &[u8]) -> bool, _); 4] = [
-        (is_chance, Reads::CHANCE),
-        (is_calendar, Reads::CALENDAR),
-        (is_outside, Reads::OUTSIDE),
-        (is_shuffled, Reads::SHUFFLED),
-    ];
-    sources.into_iter().find(|(is_source, _)| is_source(class, name, descriptor)).map(|(_, source)| source)
+    match () {
+        _ if is_chance(class, name, descriptor) => Some(Reads::CHANCE),
+        _ if is_calendar(class, name, descriptor) => Some(Reads::CALENDAR),
+        _ if is_outside(class, name, descriptor) => Some(Reads::OUTSIDE),
+        _ => is_shuffled(class, name, descriptor).then_some(Reads::SHUFFLED),
+    }
 }
 
 fn is_chance(class: &str, name: &str, descriptor: &[u8]) -> bool {

@@ -48,6 +48,8 @@ public class Writers {
         return cached = names.toString();
     }
 
+    String lazyInElse() { return cached != null ? cached : (cached = names.toString()); }
+
     Writers copy(List<String> into) {
         Writers copy = new Writers();
         copy.size = size;
