@@ -1,6 +1,7 @@
 //! Black-box tests: the real binary, the real agent and real JVMs. The Java targets are in `java/`, by the release
 //! that they need.
 
+mod accepting;
 mod bad_input;
 mod bare_agent;
 mod borders;
@@ -13,6 +14,7 @@ mod getters;
 mod guards;
 mod harness;
 mod host;
+mod ignoring;
 mod inputs;
 mod jdk_values;
 mod learning;
@@ -20,6 +22,7 @@ mod merging;
 mod order;
 mod plug_ins;
 mod remembered;
+mod reuse;
 mod scenarios;
 mod secrets;
 mod sequences;

@@ -5,12 +5,13 @@ use std::collections::BTreeSet;
 use precedent_trace::{Call, Conclusion, Definitions, Ending, Observer, Run, ScenarioId, Verdict};
 use serde::{Deserialize, Serialize};
 
+use crate::accepting::{Deltas, Owner};
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::guards::GuardChecker;
 use crate::invariants::ValueChecker;
 use crate::learner::{components_of, entry_at, is_modelled};
 use crate::model::ClassCache;
-use crate::order::{CallSequences, Endings, ObjectChecker, OrderChecker, Step, Technique};
+use crate::order::{Allowances, CallSequences, Endings, ObjectChecker, OrderChecker, Step, Technique};
 use crate::remembered::ResultChecker;
 use crate::{Finding, FindingKind, MethodKey, Model};
 
@@ -74,12 +75,17 @@ impl<'model> Checker<'model> {
     pub fn finish(&mut self, definitions: &Definitions) -> &[Finding] {
         self.coverage.scenarios.extend(definitions.scenario(ScenarioId::default()).map(str::to_owned));
         self.objects.finish(self.model, definitions, &mut self.log);
-        self.values.flush(definitions, &mut self.log);
+        self.values.finish(definitions, &mut self.log);
         if let Some(results) = &mut self.results {
             results.finish(definitions, &mut self.log);
         }
         self.coverage.withdrawn = self.log.findings().iter().filter(|finding| finding.count == 0).count() as u64;
         self.log.findings()
+    }
+
+    /// Those of the findings so far.
+    pub fn deltas(&self) -> &Deltas {
+        &self.log.deltas
     }
 
     pub fn components_called(&self, definitions: &Definitions) -> BTreeSet<String> {
@@ -125,10 +131,18 @@ impl Observer for Checker<'_> {
             let method = &call.definitions[call.method];
             let (key, model) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
             self.coverage.checked_methods.insert(key.clone());
-            self.values.prepare(call, &model.values, self.classes.invariants_for(self.model, key));
+            let accepted = self.model.accepted.of_method(key);
+            self.values.prepare(call, &model.values, self.classes.invariants_for(self.model, key), accepted);
             let names = &mut self.sequences.names;
             let guarded = self.guards.as_mut().and_then(|guards| guards.automaton(call, names));
-            let order = OrderChecker::new(&model.order, Technique::for_sequences(&self.model.scope), guarded, names);
+            let allowances = Allowances::new(self.model, Owner::Method(key.clone()), names);
+            let order = OrderChecker::new(
+                &model.order,
+                Technique::for_sequences(&self.model.scope),
+                guarded,
+                allowances,
+                names,
+            );
             Some(Box::new(KnownMethod { order, endings: model.endings }))
         });
         let Some(known) = known else { return };

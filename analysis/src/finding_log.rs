@@ -4,10 +4,12 @@ use precedent_trace::{Call, Definitions, MethodId, ScenarioId, SiteId};
 use rustc_hash::FxHashMap;
 use xxhash_rust::xxh3::xxh3_64;
 
+use crate::accepting::Deltas;
 use crate::{Finding, FindingKind, MethodKey, Place};
 
 #[derive(Default)]
 pub(crate) struct FindingLog {
+    pub deltas: Deltas,
     findings: Vec<Finding>,
     /// Each finding's index.
     known: FxHashMap<(MethodId, FindingKind, u64), usize>,

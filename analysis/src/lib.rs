@@ -2,6 +2,7 @@
 
 #![forbid(unsafe_code)]
 
+pub mod accepting;
 mod ambient;
 pub mod automata;
 pub mod ava;

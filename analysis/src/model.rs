@@ -6,6 +6,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use precedent_trace::Note;
 
 use crate::MethodKey;
+use crate::accepting::{Amendments, Ignoring};
 use crate::guards::GuardModel;
 use crate::invariants::{ClassInvariants, Declaration, Facts, ValueModel};
 use crate::method_key::simple_name;
@@ -23,6 +24,9 @@ pub struct Model {
     pub objects: BTreeMap<String, OrderModel>,
     pub sequences: SequenceModel,
     pub memory: Memory,
+    pub accepted: Amendments,
+    /// A check sets it from its options. It is never saved.
+    pub ignoring: Ignoring,
     /// How classes were inspected, and which methods were not probed.
     pub notes: BTreeSet<Note>,
 }
@@ -62,7 +66,8 @@ impl Runs {
 
 impl Model {
     /// Both must have the same scope, unless this one is empty.
-    pub fn merge(&mut self, other: Model, runs: Runs) {
+    pub fn merge(&mut self, mut other: Model, runs: Runs) {
+        self.merge_amendments(&mut other);
         if self.runs == 0 {
             self.scope = other.scope;
         }
@@ -99,7 +104,11 @@ impl Model {
             let receiver = method.has_receiver().then(|| simple_name(&key.class).to_owned());
             let types = receiver.into_iter().chain(key.parameter_types()).chain([key.result_type()]).collect();
             let declaration = Declaration { slot_names: &method.slot_names, types };
-            (key, method, method.values.facts(&declaration, classes.invariants_for(self, key)))
+            (
+                key,
+                method,
+                method.values.facts(&declaration, classes.invariants_for(self, key), self.accepted.of_method(key)),
+            )
         })
     }
 

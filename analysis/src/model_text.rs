@@ -39,6 +39,7 @@ impl Model {
             let members: Vec<&str> = notes.iter().map(|note| note.member.as_str()).collect();
             lines.push("class", &(&notes[0].class, &notes[0].treatment, members));
         }
+        self.accepted.write(&mut lines);
         self.sequences.write(&mut lines);
         for (class, order) in &self.objects {
             lines.push_outer("objects", class);
@@ -129,6 +130,7 @@ fn read_line(
                 member,
             }));
         }
+        ("accepted", None) => model.accepted.read(json)?,
         ("sequence" | "window", None) => model.sequences.read(tag, json)?,
         ("objects", None) => drop(model.objects.insert(from_str(json)?, Default::default())),
         ("order", None) => {

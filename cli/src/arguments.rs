@@ -12,12 +12,15 @@ use crate::config_file;
 
 const COMMAND: &str = "COMMAND";
 const FILE: &str = "FILE";
+const ID: &str = "ID";
 
 const VERBS: &[(Verb, &str, &str)] = &[
     (Verb::Learn, "learn", "Add good runs of a command, or traces, to the model"),
     (Verb::Check, "check", "Report what a command, or traces, do that has no precedent in the model"),
     (Verb::Record, "record", "Keep raw traces of a command in a folder"),
     (Verb::Show, "show", "Print the model, or the events in traces"),
+    (Verb::Accept, "accept", "Make findings of the last check the new precedent; all of them if none is named"),
+    (Verb::Ignore, "ignore", "Never report these findings again, by writing them to precedent.toml"),
     (Verb::Merge, "merge", "Combine the models of shards or hosts into the model"),
     (Verb::Diff, "diff", "Print what two models say differently"),
     (Verb::Agent, "agent", "Print the -agentpath argument that puts the agent in a JVM"),
@@ -30,6 +33,8 @@ pub struct Request {
     pub flags: Options,
     pub files: Vec<PathBuf>,
     pub command: Vec<OsString>,
+    /// Of findings: ids, methods or components.
+    pub names: Vec<String>,
 }
 
 pub fn parse() -> Result<Request> {
@@ -43,6 +48,7 @@ pub fn parse() -> Result<Request> {
         flags,
         files: values(matches, FILE),
         command: values(matches, COMMAND),
+        names: values(matches, ID),
     };
     if verb != Verb::Show && request.options.get(Key::Format) == Some("dtrace") {
         bail!("only traces can be written as dtrace; use --format text or json");
@@ -67,11 +73,16 @@ fn interface() -> Command {
     let files = files.help("Traces or other files (see --from), or folders of them");
     let models = files.clone().required(true).value_name("MODEL").help("Models with the same scope");
     let two_models = models.clone().action(ArgAction::Set).num_args(2).value_names(["OLD", "NEW"]).help("Two models");
+    let ids = Arg::new(ID).num_args(1..).action(ArgAction::Append);
+    let ids = ids.help("A finding's id or its start, a method (org.json.XML.toJSONObject), a component, or a pattern");
+    let some_ids = ids.clone().required(true);
     let subcommand = |&(verb, name, about): &(Verb, &'static str, &'static str)| {
         let operands = match verb {
             Verb::Learn | Verb::Check => vec![&files, &command],
             Verb::Record => vec![&command],
             Verb::Show => vec![&files],
+            Verb::Accept => vec![&ids],
+            Verb::Ignore => vec![&some_ids],
             Verb::Merge => vec![&models],
             Verb::Diff => vec![&two_models],
             Verb::Agent => vec![],

@@ -6,17 +6,21 @@ use anyhow::{Context, Result, anyhow, bail};
 use precedent_options::{Options, Spec, VOCABULARY, Verb};
 use toml::{Table, Value};
 
-const PATH: &str = "precedent.toml";
+pub const PATH: &str = "precedent.toml";
 
 /// The options that the verb takes. An invalid one is an error for every verb.
 pub fn load(verb: Verb) -> Result<Options> {
-    let text = match fs::read_to_string(PATH) {
-        Err(error) if error.kind() == io::ErrorKind::NotFound => return Ok(Options::default()),
-        read => read.with_context(|| format!("cannot read {PATH} as UTF-8 text"))?,
-    };
-    let mut options = parse(&text).context(PATH)?;
+    let mut options = parse(&read()?).context(PATH)?;
     VOCABULARY.iter().filter(|spec| !spec.verbs.contains(&verb)).for_each(|spec| options.remove(spec.key));
     Ok(options)
+}
+
+/// Empty if there is no such file.
+pub fn read() -> Result<String> {
+    match fs::read_to_string(PATH) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
+        read => read.with_context(|| format!("cannot read {PATH} as UTF-8 text")),
+    }
 }
 
 fn parse(text: &str) -> Result<Options> {

@@ -8,6 +8,7 @@ mod config_file;
 mod destination;
 mod execution;
 mod formats;
+mod ignore_list;
 mod inputs;
 mod scope_audit;
 mod sequences;
@@ -26,6 +27,8 @@ fn main() -> ExitCode {
         Verb::Check => verbs::check::run(request),
         Verb::Record => verbs::record::run(request),
         Verb::Show => verbs::show::run(request),
+        Verb::Accept => verbs::accept::run(request),
+        Verb::Ignore => verbs::ignore::run(request),
         Verb::Merge => verbs::merge::run(request),
         Verb::Diff => verbs::diff::run(request),
         Verb::Agent => verbs::agent::run(request),

@@ -3,6 +3,7 @@
 use std::path::Path;
 
 use anyhow::{Result, bail};
+use precedent_analysis::accepting::Deltas;
 use precedent_analysis::order::{Names, SequenceChecker, SequenceLearner};
 use precedent_analysis::{Finding, Model, Place};
 use precedent_import::{SequenceReader, SequenceSink, text_files};
@@ -32,7 +33,7 @@ pub fn learn(request: &Request) -> Result<(Model, Volume)> {
     Ok((Model { scope, runs: volume.sequences, sequences: learner.finish(&names), ..Model::default() }, volume))
 }
 
-pub fn check(request: &Request, model: &Model) -> Result<(Vec<Finding>, Volume)> {
+pub fn check(request: &Request, model: &Model) -> Result<(Vec<Finding>, Deltas, Volume)> {
     let mut names = Names::default();
     let mut checker = SequenceChecker::new(model, &mut names);
     let volume = read(request, &mut names, |line, events, names| {
@@ -41,7 +42,8 @@ pub fn check(request: &Request, model: &Model) -> Result<(Vec<Finding>, Volume)>
         checker.observe(events, names, || (line.scenario(), place()));
         Ok(())
     })?;
-    Ok((checker.finish(), volume))
+    let (findings, deltas) = checker.finish();
+    Ok((findings, deltas, volume))
 }
 
 pub fn read(

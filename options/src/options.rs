@@ -97,9 +97,13 @@ impl Options {
         self.0.remove(&key);
     }
 
-    /// Each option that `other` gives replaces this one's.
+    /// Each option that `other` gives replaces this one's. What is ignored stays so.
     pub fn overridden_by(mut self, other: &Options) -> Options {
-        self.0.extend(other.0.clone());
+        for (&key, values) in &other.0 {
+            let known = self.0.entry(key).or_default();
+            known.retain(|_| key == Key::Ignore);
+            known.extend(values.clone());
+        }
         self
     }
 

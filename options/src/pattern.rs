@@ -2,7 +2,7 @@
 
 use wildmatch::WildMatch;
 
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Pattern {
     text: String,
     class: WildMatch,

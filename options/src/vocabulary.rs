@@ -1,7 +1,7 @@
 //! Every option, defined once.
 
 use ValueKind::{Choice, Depth, Flag, Member, NamedPattern, Number, Path, Pattern, Word};
-use Verb::{Agent, Check, Diff, Learn, Merge, Record, Show};
+use Verb::{Accept, Agent, Check, Diff, Ignore, Learn, Merge, Record, Show};
 
 /// In the order of [`VOCABULARY`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +21,7 @@ pub enum Key {
     SecretType,
     Automata,
     Criterion,
+    Ignore,
     Classes,
     Fresh,
     From,
@@ -36,6 +37,8 @@ pub enum Verb {
     Check,
     Record,
     Show,
+    Accept,
+    Ignore,
     Merge,
     Diff,
     Agent,
@@ -77,8 +80,14 @@ const INPUTS: &[&str] = &["trace", "daikon", "sequences"];
 const FORMATS: &[&str] = &["text", "json", "dot", "dtrace"];
 
 pub const VOCABULARY: &[Spec] = &[
-    option(Key::Model, "model", Path, &[Learn, Check, Show, Merge, Agent], "The model [default: precedent.model]")
-        .short('m'),
+    option(
+        Key::Model,
+        "model",
+        Path,
+        &[Learn, Check, Show, Accept, Ignore, Merge, Agent],
+        "The model [default: precedent.model]",
+    )
+    .short('m'),
     scope(Key::Component, "component", NamedPattern, "Watch all matching classes as one component: a library"),
     scope(Key::Include, "include", Pattern, "Watch each matching class as a component [default: your own code]"),
     scope(Key::Exclude, "exclude", Pattern, "Leave matching classes or methods untouched"),
@@ -104,6 +113,13 @@ pub const VOCABULARY: &[Spec] = &[
         verbs: &[Learn, Check, Show, Agent],
         ..scope(Key::Criterion, "criterion", Choice(CRITERIA), "Which states gktail merges [default: weak]")
     },
+    option(
+        Key::Ignore,
+        "ignore",
+        Pattern,
+        &[Check, Agent],
+        "Never report these findings: an id, a method or a component",
+    ),
     option(Key::Classes, "classes", Flag, &[Show], "List each class's inspectors, and what was skipped and why"),
     option(Key::Fresh, "fresh", Flag, &[Learn], "Start over, instead of adding to the model"),
     Spec {

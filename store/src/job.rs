@@ -10,6 +10,7 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result};
+use precedent_analysis::accepting::Deltas;
 use precedent_analysis::{Coverage, Finding};
 use precedent_options::Options;
 use precedent_trace::{Tally, Verdict};
@@ -39,6 +40,7 @@ pub enum Harvest {
     },
     Checked {
         findings: Vec<Finding>,
+        deltas: Deltas,
         coverage: Coverage,
         activity: Activity,
     },

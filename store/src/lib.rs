@@ -4,6 +4,7 @@
 
 mod atomic;
 pub mod job;
+pub mod last_check;
 pub mod model_file;
 
 pub use atomic::Replacement;

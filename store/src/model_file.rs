@@ -47,8 +47,7 @@ pub fn prepare_to_learn(path: &Path, is_fresh: bool) -> Result<Option<Model>> {
 
 /// Adds to the model on disk, which other processes may be adding to as well. Returns the whole.
 pub fn add(path: &Path, learned: Model, is_fresh: bool) -> Result<Model> {
-    let replacement = replacement(path)?;
-    let _lock = precedent_os::lock_directory(replacement.directory()).map_err(|error| unwritable(path, error))?;
+    let (replacement, _lock) = lock(path)?;
     let mut model = load_unless_fresh(path, is_fresh)?.unwrap_or_default();
     let mut wanted = Options::from_pairs(&learned.scope)?;
     if model.runs > 0 && (wanted.adopt_scope(&model.scope).is_err() || wanted.scope_pairs() != learned.scope) {
@@ -62,8 +61,7 @@ pub fn add(path: &Path, learned: Model, is_fresh: bool) -> Result<Model> {
 
 /// Replaces the model at `path`, which may be among the inputs. Returns the whole, and how many models it is made of.
 pub fn merge(inputs: &[PathBuf], path: &Path) -> Result<(Model, usize)> {
-    let replacement = replacement(path)?;
-    let _lock = precedent_os::lock_directory(replacement.directory()).map_err(|error| unwritable(path, error))?;
+    let (replacement, _lock) = lock(path)?;
     load_unless_fresh(path, true)?;
     // A file that is named twice is no second run.
     let mut seen = BTreeSet::new();
@@ -83,6 +81,13 @@ pub fn merge(inputs: &[PathBuf], path: &Path) -> Result<(Model, usize)> {
     }
     replacement.commit(&model.to_text()).map_err(|error| unwritable(path, error))?;
     Ok((model, seen.len()))
+}
+
+/// Keeps other writers out until the file is dropped.
+pub(crate) fn lock(path: &Path) -> Result<(Replacement, File)> {
+    let replacement = replacement(path)?;
+    let lock = precedent_os::lock_directory(replacement.directory()).map_err(|error| unwritable(path, error))?;
+    Ok((replacement, lock))
 }
 
 /// Starting over replaces a model in any state, but never some other file.
@@ -123,6 +128,6 @@ fn unusable(path: &Path, error: ParseError) -> anyhow::Error {
     anyhow!("cannot use the model {}: {error}; {remedy}", path.display())
 }
 
-fn unwritable(path: &Path, error: io::Error) -> anyhow::Error {
+pub(crate) fn unwritable(path: &Path, error: io::Error) -> anyhow::Error {
     anyhow!("cannot write the model {}: {error}; name a writable place with -m", path.display())
 }

@@ -45,6 +45,7 @@ impl Task {
         let mask = |scenarios: &mut BTreeSet<String>| {
             *scenarios = scenarios.iter().map(|name| secrets.mask_command(name)).collect()
         };
+        let is_secret = |text: &str| secrets.verdict(text) == precedent_secrets::Verdict::Secret;
         let mut decoder = Decoder::default();
         let (harvest, reply) = match self {
             Task::Learn { run, model: path } => {
@@ -57,7 +58,7 @@ impl Task {
                 let activity = learner.components_called(decoder.definitions());
                 let mut learned = learner.finish(decoder.definitions(), verdict);
                 learned.rename_scenarios(|name| secrets.mask_command(name));
-                learned.forget_texts(|text| secrets.verdict(text) == precedent_secrets::Verdict::Secret);
+                learned.forget_texts(is_secret);
                 let model = String::from_utf8(learned.to_text())?;
                 if let Some(path) = path.filter(|_| !learned.methods.is_empty()) {
                     model_file::add(&path, learned, false)?;
@@ -72,7 +73,10 @@ impl Task {
                     let definitions = decoder.definitions();
                     let findings =
                         if farewell.is_some() { checker.finish(definitions) } else { checker.findings(definitions) };
-                    file.as_mut().map(|file| file.append_new(findings, mask)).transpose()?;
+                    if let Some(file) = file.as_mut().filter(|file| file.lacks_some_of(findings)) {
+                        let findings = findings.to_vec();
+                        file.append_new(&findings, checker.deltas(), mask)?;
+                    }
                     match farewell {
                         Some((_, reply)) => break reply,
                         None => buffer.collect(),
@@ -81,9 +85,11 @@ impl Task {
                 let mut findings = checker.findings(decoder.definitions()).to_vec();
                 findings.iter_mut().for_each(|finding| mask(&mut finding.scenarios));
                 let activity = checker.components_called(decoder.definitions());
+                let mut deltas = checker.deltas().clone();
+                deltas.forget_texts(&mut findings, is_secret, precedent_secrets::MASK);
                 let mut coverage = checker.coverage().clone();
                 mask(&mut coverage.scenarios);
-                (Harvest::Checked { findings, coverage, activity }, reply)
+                (Harvest::Checked { findings, deltas, coverage, activity }, reply)
             }
             Task::Record(trace) => loop {
                 ensure_under_cap()?;

@@ -13,6 +13,7 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use parking_lot::Mutex;
+use precedent_analysis::accepting::Ignoring;
 use precedent_options::{Key, Mode, Options};
 use precedent_store::job::Harvest;
 use precedent_store::model_file;
@@ -61,7 +62,10 @@ impl Output {
             (Mode::Learn, _) => Task::Learn { run, model: is_bare.then_some(model_path) },
             (Mode::Check, Some(mut model)) => {
                 model.scope = options.scope_pairs();
-                let file = is_bare.then(|| FindingsFile::open(options.path(Key::Output))).transpose()?;
+                model.ignoring = Ignoring::new(options, &model);
+                let file = is_bare
+                    .then(|| FindingsFile::open(options.path(Key::Output), model.ignoring.clone()))
+                    .transpose()?;
                 Task::Check { run, model, file }
             }
             _ => {

@@ -39,8 +39,9 @@ impl<'model> GuardChecker<'model> {
     /// `symbol` is the call's name in the sequence of the enclosing call, if it has a firm place there.
     #[inline(never)]
     pub fn entered(&mut self, call: &Call<'_>, symbol: Option<Symbol>, names: &mut Names) {
-        let (Some(open), Some(method)) = (self.open_calls.entered(call, symbol), call.enclosing) else { return };
-        let mut enforcer = self.enforcers.of(method, call.definitions, names);
+        let mut enforcer = call.enclosing.and_then(|method| self.enforcers.of(method, call.definitions, names));
+        let symbol = symbol.filter(|symbol| enforcer.as_ref().is_none_or(|it| !it.free_events.contains(symbol)));
+        let Some(open) = self.open_calls.entered(call, symbol) else { return };
         open.digest(|open, position| match &mut enforcer {
             Some(enforcer) => enforcer.breaches(open, position, call.definitions, &self.ambient),
             None => Breaches::default(),
@@ -69,8 +70,9 @@ impl<'model> GuardChecker<'model> {
 impl Enforcers<'_> {
     fn of(&mut self, method: MethodId, definitions: &Definitions, names: &mut Names) -> Option<&mut Enforcer> {
         let found = entry_at(&mut self.methods, method.index()).get_or_insert_with(|| {
-            let automaton = self.model.methods.get(&(&definitions[method]).into())?.guards.automaton(self.criterion)?;
-            Some(Box::new(Enforcer::new(automaton, names)))
+            let key = (&definitions[method]).into();
+            let automaton = self.model.methods.get(&key)?.guards.automaton(self.criterion)?;
+            Some(Box::new(Enforcer::new(automaton, self.model.accepted.of_method(&key), names)))
         });
         found.as_deref_mut()
     }

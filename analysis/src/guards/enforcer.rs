@@ -10,6 +10,7 @@ use super::open_calls::{Digest, OpenCall};
 use super::paths::Obstacle;
 use super::{GuardedAutomaton, RETURN};
 use crate::FindingKind;
+use crate::accepting::{Change, Changes};
 use crate::ambient::Ambient;
 use crate::automata::Symbol;
 use crate::finding_log::{Description, FindingLog, Occurrence};
@@ -24,6 +25,9 @@ pub(super) struct Enforcer {
     judges: Vec<GuardJudge>,
     /// By label: the numbers that its callee's judge has for the rules of its guard.
     rules: Vec<Vec<usize>>,
+    accepted: Changes,
+    /// Those that were accepted anywhere, and are part of no learned sequence.
+    pub free_events: Vec<Symbol>,
 }
 
 /// The rules that the samples at one position broke, each with its first breach.
@@ -32,16 +36,28 @@ pub(super) struct Breaches(BTreeMap<usize, Breach>);
 
 impl Digest for Breaches {
     fn add(&mut self, later: Breaches) {
-        later.0.into_iter().for_each(|(rule, breach)| _ = self.0.entry(rule).or_insert(breach));
+        later.0.into_iter().for_each(|(rule, breach)| self.note(rule, breach));
+    }
+}
+
+impl Breaches {
+    fn note(&mut self, rule: usize, breach: Breach) {
+        match self.0.get_mut(&rule) {
+            Some(first) => first.offenders.merge(breach.offenders),
+            None => drop(self.0.insert(rule, breach)),
+        }
     }
 }
 
 impl Enforcer {
-    pub fn new(automaton: GuardedAutomaton, names: &mut Names) -> Enforcer {
-        let callees = automaton.callees.iter().map(|callee| names.symbol(&callee.name)).zip(0..).collect();
+    pub fn new(automaton: GuardedAutomaton, accepted: &Changes, names: &mut Names) -> Enforcer {
+        let callees: FxHashMap<Symbol, Symbol> =
+            automaton.callees.iter().map(|callee| names.symbol(&callee.name)).zip(0..).collect();
         let mut judges: Vec<GuardJudge> = automaton.callees.iter().map(|_| GuardJudge::default()).collect();
         let rules = automaton.labels.all.iter().map(|label| judges[label.name as usize].add(&label.guard)).collect();
-        Enforcer { automaton, callees, judges, rules }
+        let free_events = accepted.free_events().map(|name| names.symbol(name));
+        let free_events = free_events.filter(|event| !callees.contains_key(event)).collect();
+        Enforcer { automaton, callees, judges, rules, accepted: accepted.clone(), free_events }
     }
 
     /// A sequence that no path spells is not for the guards to report.
@@ -76,13 +92,24 @@ impl Enforcer {
         let callee = callees[position] as usize;
         let subjects: BTreeSet<String> = blamed.iter().map(|&rule| self.judges[callee].subject(rule)).collect();
         let subject = xxh3_64(format!("{} {subjects:?}", self.automaton.callees[callee].name).as_bytes());
-        log.report(definitions, occurrence, FindingKind::Order, subject, || {
-            let mut breaches = std::mem::take(open.digest_at(position));
-            breaches.add(self.breaches(open, position, definitions, ambient));
-            breaches.0.retain(|rule, _| blamed.contains(rule));
+        let mut breaches = std::mem::take(open.digest_at(position));
+        breaches.add(self.breaches(open, position, definitions, ambient));
+        breaches.0.retain(|rule, _| blamed.contains(rule));
+        let change =
+            |rule: usize| Change::Guard(self.automaton.callees[callee].name.clone(), self.judges[callee].subject(rule));
+        let is_accepted = |(&rule, breach): (&usize, &Breach)| {
+            self.accepted.0.get(&change(rule)).is_some_and(|accepted| accepted.include(&breach.offenders))
+        };
+        if breaches.0.iter().all(is_accepted) {
+            return;
+        }
+        let finding = log.report(definitions, occurrence, FindingKind::Order, subject, || {
             let name = |position: usize| short(&self.automaton.callees[callees[position] as usize].name);
             describe(name(position), position.checked_sub(1).map(name), &breaches)
         });
+        let id = finding.id.clone();
+        let delta = log.deltas.of_method(id, &definitions[occurrence.method]);
+        breaches.0.into_iter().for_each(|(rule, breach)| delta.add(change(rule), breach.offenders));
     }
 
     /// Of the samples that are still held at a position.
@@ -98,7 +125,7 @@ impl Enforcer {
             let names = &self.automaton.callees[callee as usize].slot_names;
             let samples = open.samples(position).map(|(_, sample)| sample);
             self.judges[callee as usize].test(samples, definitions, ambient, |rule, word| {
-                breaches.0.entry(rule).or_insert_with(|| word(names));
+                breaches.note(rule, word(names));
             });
         }
         breaches

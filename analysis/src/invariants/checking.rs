@@ -6,6 +6,7 @@ use precedent_trace::{Call, Definitions, Ending, MethodId, Run};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ValueModel;
+use super::amending::{Offenders, amended};
 use super::case::{BatchKey, Case, tells_sites_apart};
 use super::claim::{Fact, Predicate};
 use super::class_invariants::ClassInvariants;
@@ -20,6 +21,7 @@ use super::variable::Variable;
 use super::violations::Judge;
 use super::wording::Wording;
 use crate::FindingKind;
+use crate::accepting::{Change, Changes};
 use crate::ambient::Ambient;
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::learner::entry_at;
@@ -57,6 +59,8 @@ struct Rule {
     fact: Rc<Fact>,
     /// The column of each of the fact's variables, once all have appeared.
     columns: Option<Vec<usize>>,
+    /// Whether some call kept it.
+    is_upheld: bool,
 }
 
 impl<'model> ValueChecker<'model> {
@@ -65,7 +69,7 @@ impl<'model> ValueChecker<'model> {
     }
 
     /// Must come before the method's first call.
-    pub fn prepare(&mut self, call: &Call<'_>, model: &'model ValueModel, class: &ClassInvariants) {
+    pub fn prepare(&mut self, call: &Call<'_>, model: &'model ValueModel, class: &ClassInvariants, accepted: &Changes) {
         let mut facts: Vec<Fact> = infer(model);
         // Only calls that return are evidence for a class's invariants, so only such a method is held to them at entry.
         let always_returned = model.cases.keys().all(|case| matches!(case, Case::Returned(..)));
@@ -76,6 +80,7 @@ impl<'model> ValueChecker<'model> {
         let inherited: Vec<Fact> = inherited.into_iter().filter(is_new).collect();
         facts.extend(inherited);
         facts.retain(|fact| fact.is_enforced);
+        let mut facts = amended(facts, accepted);
         // A product is checked anyway, and division is slow.
         let mut products = Knowledge::default();
         facts
@@ -87,7 +92,7 @@ impl<'model> ValueChecker<'model> {
             .sort_by_key(|fact| (fact.claim.is_about_exit(), fact.condition.is_some(), fact.claim.variables.len() > 1));
         *entry_at(&mut self.methods, call.method.index()) = Some(Box::new(MethodChecker {
             model,
-            outcomes: model.outcomes(),
+            outcomes: model.outcomes(accepted),
             facts: facts.into_iter().map(Rc::new).collect(),
             tells_sites_apart: tells_sites_apart(&call.definitions[call.method]),
             batches: Vec::new(),
@@ -105,9 +110,12 @@ impl<'model> ValueChecker<'model> {
         if let Some(case) = &batch.new_ending {
             let thrown = if let Case::Threw(class) = case { Some(class.as_str()) } else { None };
             let subject = xxh3_64(thrown.unwrap_or_default().as_bytes());
-            log.report(call.definitions, occurrence, FindingKind::Exception, subject, || {
-                method.outcomes.describe(thrown)
-            });
+            let describe = || method.outcomes.describe(thrown);
+            let finding = log.report(call.definitions, occurrence, FindingKind::Exception, subject, describe);
+            if finding.count == 1 {
+                let (id, change) = (finding.id.clone(), Change::Ending(thrown.map(str::to_owned)));
+                log.deltas.of_method(id, &call.definitions[call.method]).add(change, Offenders::default());
+            }
         }
         if batch.rules.is_empty() {
             return;
@@ -130,6 +138,18 @@ impl<'model> ValueChecker<'model> {
             }
         }
     }
+
+    /// For the end of the run. Another JVM's finding needs to know which facts held in this one.
+    pub fn finish(&mut self, definitions: &Definitions, log: &mut FindingLog) {
+        self.flush(definitions, log);
+        for (id, method) in (0..).map(MethodId).zip(&self.methods) {
+            let Some(method) = method else { continue };
+            let key = (&definitions[id]).into();
+            let rules = method.batches.iter().flat_map(|(_, batch)| &batch.rules);
+            let upheld = rules.filter(|rule| rule.is_upheld && rule.fact.claim.has_one_right_value());
+            upheld.for_each(|rule| log.deltas.uphold(&key, &rule.fact.key()));
+        }
+    }
 }
 
 impl MethodChecker<'_> {
@@ -139,7 +159,7 @@ impl MethodChecker<'_> {
         let applicable =
             self.facts.iter().filter(|fact| fact.applies_to(&case) && (key.has_changes || !fact.claim.is_frame()));
         let batch = BatchChecker {
-            rules: applicable.map(|fact| Rule { fact: fact.clone(), columns: None }).collect(),
+            rules: applicable.map(|fact| Rule { fact: fact.clone(), columns: None, is_upheld: false }).collect(),
             new_ending: Some(case).filter(|case| !self.outcomes.allow(case)),
             columns: Columns::new(Table::new(call.entry.iter().len(), key.has_changes)),
             width: 0,
@@ -160,12 +180,13 @@ impl BatchChecker {
         }
         let mut broken = Vec::new();
         let mut sides = Vec::new();
-        for rule in &self.rules {
+        for rule in &mut self.rules {
             let Some(columns) = &rule.columns else { continue };
             sides.clear();
             sides.extend(columns.iter().map(|&column| self.columns.get(column)));
             let rows = judge.failing(&rule.fact.claim.predicate, &sides);
-            broken.extend((rows != 0).then(|| (&*rule.fact, sides.clone(), rows)));
+            rule.is_upheld = rule.is_upheld || sides.iter().fold(!rows, |kept, side| kept & side.present) != 0;
+            broken.extend((rows != 0).then(|| (rule.fact.clone(), sides.clone(), rows)));
         }
         for row in each_row(broken.iter().fold(0, |all, (.., rows)| all | rows)) {
             self.report(row, &broken, model, judge, log);
@@ -178,33 +199,43 @@ impl BatchChecker {
     fn report(
         &self,
         row: usize,
-        broken: &[(&Fact, Vec<Column<'_>>, Rows)],
+        broken: &[(Rc<Fact>, Vec<Column<'_>>, Rows)],
         model: &ValueModel,
         judge: &Judge<'_>,
         log: &mut FindingLog,
     ) {
-        let mut blamed: Vec<&Variable> = Vec::new();
+        let occurrence = self.occurrences[row];
+        // Each with the id of its finding.
+        let mut blamed: Vec<(&Variable, String)> = Vec::new();
         for (fact, columns, _) in broken.iter().filter(|(.., rows)| rows >> row & 1 != 0) {
             let claim = &fact.claim;
             let is_within = |own: &Variable, known: &Variable| {
                 own.root == known.root && own.path.split('[').next() == known.path.split('[').next()
             };
-            if claim.variables.iter().any(|variable| blamed.iter().any(|known| is_within(variable, known))) {
+            let amend = |log: &mut FindingLog, id: String| {
+                let delta = log.deltas.of_method(id, &judge.definitions[occurrence.method]);
+                delta.add(Change::Fact(fact.key()), Offenders::of(claim, columns, row, judge));
+            };
+            if let Some((_, id)) =
+                blamed.iter().find(|(known, _)| claim.variables.iter().any(|own| is_within(own, known)))
+            {
+                amend(log, id.clone());
                 continue;
             }
-            blamed.extend(&claim.variables);
-            let occurrence = self.occurrences[row];
             let kind = if claim.is_about_exit() || fact.condition.is_some() {
                 FindingKind::Result
             } else {
                 FindingKind::Input
             };
-            log.report(judge.definitions, occurrence, kind, xxh3_64(claim.subject().as_bytes()), || {
+            let finding = log.report(judge.definitions, occurrence, kind, xxh3_64(claim.subject().as_bytes()), || {
                 let names: Vec<String> = judge.definitions[occurrence.method].slot_names().map(str::to_owned).collect();
                 let values = judge.evidence(&claim.predicate, columns, row);
                 let witnesses = model.witnesses(|case| fact.applies_to(case)).unwrap_or_default();
                 Wording { slot_names: &names, witnesses: &witnesses }.violation(fact, &values, judge.definitions)
             });
+            let id = finding.id.clone();
+            blamed.extend(claim.variables.iter().map(|variable| (variable, id.clone())));
+            amend(log, id);
         }
     }
 

@@ -2,6 +2,7 @@
 
 use std::collections::BTreeMap;
 
+use super::amending::amended;
 use super::case::Case;
 use super::claim::{Claim, Comparison, Condition, Fact, Predicate};
 use super::class_invariants::ClassInvariants;
@@ -12,6 +13,7 @@ use super::variable::{Root, Sort, Variable};
 use super::witnesses::Witnesses;
 use super::wording::Wording;
 use super::{Facts, ValueModel};
+use crate::accepting::Changes;
 use crate::method_key::simple_name;
 
 /// Classes that a member's declared type nearly always gives away.
@@ -25,12 +27,17 @@ pub(crate) struct Declaration<'a> {
     pub types: Vec<String>,
 }
 
-pub(super) fn facts(model: &ValueModel, declaration: &Declaration<'_>, class: &ClassInvariants) -> Facts {
-    let inferred = infer(model);
+pub(super) fn facts(
+    model: &ValueModel,
+    declaration: &Declaration<'_>,
+    class: &ClassInvariants,
+    accepted: &Changes,
+) -> Facts {
+    let inferred = amended(infer(model), accepted);
     let mut facts = Facts::default();
     let mut groups: BTreeMap<Option<Condition>, Vec<&Fact>> = BTreeMap::new();
     inferred.iter().for_each(|fact| groups.entry(fact.condition.clone()).or_default().push(fact));
-    let class_facts: Vec<Fact> = class.facts(false).chain(class.facts(true)).collect();
+    let class_facts: Vec<Fact> = amended(class.facts(false).chain(class.facts(true)), accepted);
     for (condition, group) in &groups {
         let covers = |case: &Case| condition.as_ref().unwrap_or(&Condition::Returned).covers(case);
         let witnesses = model.witnesses(covers).unwrap_or_default();
@@ -70,16 +77,16 @@ pub(super) fn facts(model: &ValueModel, declaration: &Declaration<'_>, class: &C
             }
         }
     }
-    facts.exit.extend(model.outcomes().fact());
-    facts.receiver = class_invariants(class);
+    facts.exit.extend(model.outcomes(accepted).fact());
+    facts.receiver = class_invariants(class, accepted);
     facts
 }
 
-pub(super) fn class_invariants(class: &ClassInvariants) -> Vec<String> {
+pub(super) fn class_invariants(class: &ClassInvariants, accepted: &Changes) -> Vec<String> {
     let declaration = Declaration { slot_names: &["this".to_owned()], types: Vec::new() };
     let (mut known, witnesses) = (Knowledge::default(), Witnesses::default());
     let mut shown = Vec::new();
-    for fact in class.facts(false) {
+    for fact in amended(class.facts(false), accepted) {
         if !known.implies(&fact.claim) && !goes_without_saying(&fact.claim, &declaration, &witnesses) {
             shown.push(Wording { slot_names: declaration.slot_names, witnesses: &witnesses }.fact(&fact));
         }

@@ -4,6 +4,7 @@
 //! end. Witnesses are what a model stores and merges. Facts follow from them (`inference`) whenever they are shown
 //! (`contract`) or checked (`checking`).
 
+mod amending;
 mod arithmetic;
 mod candidates;
 mod case;
@@ -33,6 +34,7 @@ mod wording;
 
 use std::collections::BTreeMap;
 
+pub(crate) use amending::Offenders;
 pub(crate) use checking::ValueChecker;
 pub use claim::Claim;
 pub(crate) use class_invariants::ClassInvariants;
@@ -40,6 +42,7 @@ pub(crate) use contract::Declaration;
 pub use implication::Knowledge;
 pub(crate) use learning::ValueLearner;
 
+use crate::accepting::Changes;
 use crate::{MethodKey, Runs};
 use case::Case;
 use outcomes::Outcomes;
@@ -76,12 +79,12 @@ impl ValueModel {
         claims.into_iter().map(|(claim, _)| claim).filter(|claim| !claim.is_about_exit()).collect()
     }
 
-    pub(crate) fn facts(&self, declaration: &Declaration<'_>, class: &ClassInvariants) -> Facts {
-        contract::facts(self, declaration, class)
+    pub(crate) fn facts(&self, declaration: &Declaration<'_>, class: &ClassInvariants, accepted: &Changes) -> Facts {
+        contract::facts(self, declaration, class, accepted)
     }
 
     pub(crate) fn forget_texts(&mut self, is_secret: &impl Fn(&str) -> bool) {
-        let shows_secret = |seen: &Seen<Literal>| matches!(&seen.value, Literal::Text(text) | Literal::Contents(_, text) if is_secret(text));
+        let shows_secret = |seen: &Seen<Literal>| seen.value.text().is_some_and(is_secret);
         for witnesses in self.cases.values_mut() {
             let has_secret = |(variable, summary): &(Variable, summary::Summary)| {
                 variable.sort != Sort::Class
@@ -114,7 +117,7 @@ impl ValueModel {
         (!parts.is_empty()).then(|| Witnesses::merged(&parts, Runs::Same))
     }
 
-    fn outcomes(&self) -> Outcomes {
-        Outcomes::of(self.cases.iter().map(|(case, witnesses)| (case, witnesses.calls)))
+    fn outcomes(&self, accepted: &Changes) -> Outcomes {
+        Outcomes::of(self.cases.iter().map(|(case, witnesses)| (case, witnesses.calls)), accepted)
     }
 }

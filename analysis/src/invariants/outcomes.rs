@@ -4,6 +4,7 @@ use std::collections::BTreeMap;
 
 use super::case::{Case, UNKNOWN_EXCEPTION};
 use super::confidence::Confidence;
+use crate::accepting::{Change, Changes};
 use crate::finding_log::Description;
 use crate::method_key::simple_name;
 
@@ -18,13 +19,20 @@ pub(super) struct Outcomes {
 const INTERRUPTIONS: [&str; 2] = ["java.lang.InterruptedException", "java.nio.channels.ClosedByInterruptException"];
 
 impl Outcomes {
-    pub fn of<'a>(cases: impl Iterator<Item = (&'a Case, u64)>) -> Outcomes {
+    pub fn of<'a>(cases: impl Iterator<Item = (&'a Case, u64)>, accepted: &Changes) -> Outcomes {
         let mut outcomes = Outcomes::default();
         for (case, calls) in cases {
             match case {
                 Case::Returned(..) => outcomes.returned = outcomes.returned.saturating_add(calls),
                 Case::Threw(class) => drop(outcomes.threw.insert(class.clone(), calls)),
                 Case::Unfinished => {}
+            }
+        }
+        for change in accepted.0.keys() {
+            match change {
+                Change::Ending(Some(class)) => _ = outcomes.threw.entry(class.clone()).or_insert(1),
+                Change::Ending(None) => outcomes.returned = outcomes.returned.max(1),
+                _ => {}
             }
         }
         outcomes

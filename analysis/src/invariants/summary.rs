@@ -108,7 +108,6 @@ impl Summary {
             let high = extreme(high, self.range.is_none_or(|[_, known]| high >= known.value));
             self.widen([low, high], Runs::Same);
         }
-        let short_text = |cell| column.text(cell).filter(|text| text.len() <= MAX_LITERAL_BYTES).map(str::to_owned);
         let mut added = Vec::new();
         for &cell in samples {
             let Some(values) = &self.values else { break };
@@ -116,13 +115,7 @@ impl Summary {
                 continue;
             }
             added.push(cell);
-            let value = match sort {
-                Sort::Class => Some(Literal::Text(class_name(&definitions[ShapeId(cell as u32)]).to_owned())),
-                Sort::Text => short_text(cell).map(Literal::Text),
-                Sort::Contents => short_text(cell).map(|text| Literal::Contents(cell, text)),
-                Sort::Identity => None,
-                _ => Some(Literal::Cell(cell)),
-            };
+            let value = Literal::of(column, cell, definitions);
             match value.filter(|new| values.iter().any(|seen| seen.value == *new) || !echoes(ambient, column, cell)) {
                 Some(value) => self.add_value(Seen { value, hits: hits_of(cell), runs: 1 }, sort, Runs::Same),
                 None => self.values = None,
@@ -181,6 +174,25 @@ impl<T> Seen<T> {
 }
 
 impl Literal {
+    /// `None` if the value cannot be written down.
+    pub fn of(column: Column<'_>, cell: i64, definitions: &Definitions) -> Option<Literal> {
+        let short_text = || column.text(cell).filter(|text| text.len() <= MAX_LITERAL_BYTES).map(str::to_owned);
+        match column.sort {
+            Sort::Class => Some(Literal::Text(class_name(&definitions[ShapeId(cell as u32)]).to_owned())),
+            Sort::Text => short_text().map(Literal::Text),
+            Sort::Contents => short_text().map(|text| Literal::Contents(cell, text)),
+            Sort::Identity => None,
+            _ => Some(Literal::Cell(cell)),
+        }
+    }
+
+    pub fn text(&self) -> Option<&str> {
+        match self {
+            Literal::Text(text) | Literal::Contents(_, text) => Some(text),
+            Literal::Cell(_) => None,
+        }
+    }
+
     pub fn cell(&self) -> i64 {
         match self {
             Literal::Cell(cell) | Literal::Contents(cell, _) => *cell,

@@ -7,7 +7,7 @@ use super::call_sequences::THROW;
 use super::departure::{Departure, Explainer, short};
 use super::model::Ended;
 use super::steps::{MAX_LENGTH, settled};
-use super::{Names, OrderModel, Step, Technique};
+use super::{Allowances, Names, OrderModel, Step, Technique};
 use crate::FindingKind;
 use crate::automata::Automaton;
 use crate::finding_log::{FindingLog, Occurrence};
@@ -20,6 +20,7 @@ pub(crate) struct OrderChecker {
     returning: Option<Automaton>,
     throwing: Option<Automaton>,
     accepts_empty: bool,
+    allowances: Allowances,
     explainer: Explainer,
     verdicts: FxHashMap<Box<[Step]>, Vec<Departure>>,
 }
@@ -30,15 +31,18 @@ impl OrderChecker {
         model: &OrderModel,
         technique: Technique,
         guarded: Option<&GuardedAutomaton>,
+        allowances: Allowances,
         names: &mut Names,
     ) -> Option<OrderChecker> {
         let [returning, throwing] = [Ended::Normally, Ended::Abruptly].map(|end| model.enforced(end, technique, names));
         let returning = returning.map(|plain| model.guarded(guarded, names).unwrap_or(plain));
+        let [returning, throwing] = [returning, throwing].map(|automaton| Some(allowances.loosen(automaton?)));
         let accepts_empty = returning.as_ref().is_none_or(|automaton| automaton.accepts(&[]));
         (returning.is_some() || throwing.is_some()).then(|| OrderChecker {
             returning,
             throwing,
             accepts_empty,
+            allowances,
             explainer: Explainer::default(),
             verdicts: FxHashMap::default(),
         })
@@ -74,8 +78,9 @@ impl OrderChecker {
         let has_thrown = sequence.pop_if(|last| names.name(*last) == THROW).is_some();
         let automaton = if has_thrown { &self.throwing } else { &self.returning };
         let shown = |symbol| short(names.name(symbol)).to_owned();
-        let mut found =
-            automaton.as_ref().map_or(Vec::new(), |automaton| self.explainer.departures(automaton, &sequence, shown));
+        let mut found = automaton.as_ref().map_or(Vec::new(), |automaton| {
+            self.allowances.departures(&sequence, names, |events| self.explainer.departures(automaton, events, shown))
+        });
         if sequence.len() > MAX_LENGTH {
             found.retain(|departure| !departure.is_early_end());
         }
@@ -104,6 +109,10 @@ impl Departure {
         if finding.explanation.is_none() {
             finding.summary = self.description.summary.clone() + &place();
             finding.explanation = Some(self.explanation.clone());
+        }
+        if let Some(delta) = self.delta.take() {
+            let id = finding.id.clone();
+            log.deltas.add(id, delta);
         }
     }
 }

@@ -1,9 +1,12 @@
 //! An anomaly in words.
 
+use std::cell::Cell;
+
 use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Symbol;
+use crate::accepting::Delta;
 use crate::automata::{Automaton, Extension, ExtensionKind, extensions};
 use crate::ava::{self, Anomaly, Interpretation, Pattern};
 use crate::finding_log::Description;
@@ -38,6 +41,10 @@ pub(super) struct Departure {
     pub subject: u64,
     pub description: Description,
     pub explanation: Explanation,
+    pub missing: Vec<Symbol>,
+    pub extra: Vec<Symbol>,
+    /// The first report takes it.
+    pub delta: Cell<Option<Delta>>,
 }
 
 /// Explains sequences in full until its allowance of work is spent, and by their first departure from then on.
@@ -74,6 +81,9 @@ fn worded(anomalies: Vec<Anomaly>, extensions: &[Extension], shown: impl Fn(Symb
         let others = interpretations[1..].iter().take(SHOWN_ALTERNATIVES);
         Departure {
             position,
+            missing: best.missing.clone(),
+            extra: best.extra.clone(),
+            delta: Cell::default(),
             subject: xxh3_64(identity.as_bytes()),
             description: Description { summary: in_words(best, &shown), expected, observed },
             explanation: Explanation {

@@ -3,6 +3,7 @@
 //! kBehavior's result depends on the order of its input. So a model keeps sequences, and the automaton is derived from
 //! them in a fixed order.
 
+mod allowances;
 mod call_sequences;
 mod checker;
 mod departure;
@@ -18,6 +19,7 @@ mod steps;
 mod technique;
 mod unended;
 
+pub(crate) use allowances::Allowances;
 pub(crate) use call_sequences::{CallSequences, THROW};
 pub(crate) use checker::OrderChecker;
 pub(crate) use departure::short;

@@ -1,7 +1,7 @@
 //! Compares calls with the remembered ones, and tells causes from what follows from them.
 
 use std::cell::OnceCell;
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use precedent_trace::{Call, Definitions, Ending, Run, ScenarioId};
 
@@ -9,11 +9,10 @@ use super::code::outermost;
 use super::comparison::{Comparison, Difference, Surroundings};
 use super::doubts::Doubts;
 use super::evidence::{Evidence, Place};
-use super::memory::Memory;
 use super::open_call::Ended;
 use super::recorder::Recorder;
 use super::rerun::{Change, Conditions, Fate, Matching, Rerun};
-use super::transcript::{Index, Record, Transcript};
+use super::transcript::{Index, Record};
 use super::tree::Tree;
 use super::verdicts::{Account, Verdicts};
 use super::wording::{describe, given};
@@ -35,17 +34,15 @@ pub(crate) struct ResultChecker<'model> {
     /// By scenario id: whether it was looked up, and what was found.
     reruns: Vec<Option<Option<Box<Rerun<'model>>>>>,
     verdicts: Verdicts,
-    /// By finding id, the new outcomes.
-    pub changes: BTreeMap<String, Memory>,
 }
 
 impl<'model> ResultChecker<'model> {
     /// `None` if the model remembers nothing.
     pub fn new(model: &'model Model, run: &Run) -> Option<Box<ResultChecker<'model>>> {
-        let (evidence, reruns, verdicts, changes) = Default::default();
+        let (evidence, reruns, verdicts) = Default::default();
         (!model.memory.transcripts.is_empty()).then(|| {
             let (recorder, ambient) = (Recorder::new(run, Some(model)), Ambient::new(run));
-            Box::new(ResultChecker { model, recorder, ambient, evidence, reruns, verdicts, changes })
+            Box::new(ResultChecker { model, recorder, ambient, evidence, reruns, verdicts })
         })
     }
 
@@ -103,12 +100,8 @@ impl<'model> ResultChecker<'model> {
             let finding = log.report(definitions, change.occurrence, kind, SUBJECT, || description);
             finding.given =
                 finding.given.take().or_else(|| given(&change.arguments, method).filter(|_| finding.count == 1));
-            let transcripts = &mut self.changes.entry(finding.id.clone()).or_default().transcripts;
-            transcripts
-                .entry(definitions[scenario].clone())
-                .or_insert_with(Transcript::default)
-                .records
-                .push(change.record);
+            let id = finding.id.clone();
+            log.deltas.results_of(id).add(&definitions[scenario], change.record);
             let index = log.last_reported();
             account.note(index, change.occurrence.position, cause);
             roots.push(cause.or(Some(index)));

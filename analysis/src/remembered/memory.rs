@@ -14,7 +14,7 @@ use crate::Runs;
 use crate::model_text::{Lines, invalid};
 
 /// For all scenarios together. Past it, the longest are cut to the same length.
-const MAX_BYTES: usize = 5_000_000;
+pub(super) const MAX_BYTES: usize = 5_000_000;
 const UNSTABLE_PART: &str = "....";
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -31,7 +31,7 @@ pub(crate) struct MemoryReader {
     names: HashSet<Arc<str>>,
 }
 
-type Line = (u32, String, String, String, u16, u8, Json);
+pub(super) type Line = (u32, String, String, String, u16, u8, Json);
 
 impl Memory {
     pub fn calls(&self) -> usize {
@@ -61,21 +61,6 @@ impl Memory {
         }
         other.transcripts.into_iter().for_each(|(scenario, transcript)| self.add(scenario, transcript, runs));
         self.trim(MAX_BYTES);
-    }
-
-    /// Makes the results of a check the precedent at once. What was unstable stays masked.
-    pub fn accept(&mut self, changes: Memory) {
-        for (scenario, new) in changes.transcripts {
-            let Some(old) = self.transcripts.get_mut(&scenario) else { continue };
-            let new = old.succeeded_by(new, |_, _| true);
-            for record in new.records.into_iter().filter(|record| record.is_confirmed) {
-                let is_same_call = |old: &&mut Record| match record.key {
-                    _ if old.slot == record.slot && old.has_input_of(&record) => old.method == record.method,
-                    key => key.is_some() && old.key == key,
-                };
-                old.records.iter_mut().filter(is_same_call).for_each(|old| old.outcome = record.outcome.clone());
-            }
-        }
     }
 
     pub(crate) fn forget_texts(&mut self, is_secret: &impl Fn(&str) -> bool) {
@@ -147,7 +132,10 @@ impl MemoryReader {
         Ok(())
     }
 
-    fn record_of(&mut self, (position, method, identity, input, doubts, runs, outcome): Line) -> Option<Record> {
+    pub(super) fn record_of(
+        &mut self,
+        (position, method, identity, input, doubts, runs, outcome): Line,
+    ) -> Option<Record> {
         let mut share = |name: &str| {
             self.names.get(name).cloned().unwrap_or_else(|| {
                 let name = Arc::<str>::from(name);
@@ -171,7 +159,7 @@ impl MemoryReader {
     }
 }
 
-fn line_of(record: &Record) -> Line {
+pub(super) fn line_of(record: &Record) -> Line {
     let key = record.key.map_or(String::new(), |key| format!("{key:x}"));
     let parts = INPUT_PARTS - record.input.iter().rev().take_while(|part| **part == Some(0)).count();
     let spelled = |part: &Option<u16>| part.map_or(UNSTABLE_PART.to_owned(), |part| format!("{part:04x}"));

@@ -5,7 +5,7 @@
 //! callers keep step and else by a key of its arguments and its objects' `histories`. A `comparison` then reports what the
 //! call's `doubts` do not excuse.
 //!
-//! A check gives, for each of its findings, a [`Memory`] of the new outcomes, which [`Memory::accept`] applies.
+//! A check gives, for each of its findings, the `new_outcomes`, which `accept` puts in place of the old.
 
 mod capture;
 mod checker;
@@ -17,6 +17,7 @@ mod evidence;
 mod habits;
 mod histories;
 mod memory;
+mod new_outcomes;
 mod open_call;
 mod pattern;
 mod recorder;
@@ -31,6 +32,7 @@ use precedent_trace::{Call, Conclusion, Definitions, Ending, Run, ScenarioId, Ve
 pub(crate) use checker::ResultChecker;
 pub use memory::Memory;
 pub(crate) use memory::MemoryReader;
+pub(crate) use new_outcomes::NewOutcomes;
 use recorder::Recorder;
 
 use crate::Runs;

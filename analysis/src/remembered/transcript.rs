@@ -116,7 +116,7 @@ impl Record {
         self.input.iter().zip(new.input).all(|(old, new)| old.is_none() || *old == new)
     }
 
-    fn meet(&mut self, other: Record, runs: Runs) {
+    pub fn meet(&mut self, other: Record, runs: Runs) {
         self.position = self.position.min(other.position);
         self.key = self.key.filter(|_| self.key == other.key);
         self.input.iter_mut().zip(other.input).for_each(|(own, other)| *own = own.filter(|_| *own == other));

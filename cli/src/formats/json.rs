@@ -14,6 +14,7 @@ pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
         "findings": report.findings,
         // The agent waits for the analysis. If it loses an event all the same, it gives up and the check is an error.
         "dropped_events": 0,
+        "ignored": report.ignored,
         "checked_calls": report.coverage.checked_calls,
         "checked_methods": report.coverage.checked_methods.len(),
         "model_methods": report.model.methods.len(),
@@ -41,9 +42,11 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
     };
     let methods: Vec<Value> = model.all_facts().map(method).collect();
     let automata: Vec<Value> = model.pictures().map(|picture| super::automata::to_json(&picture)).collect();
+    let accepted: Vec<Value> =
+        model.accepted.in_words().map(|(of, change)| json!({ "of": of, "change": change })).collect();
     write(
         output,
-        &json!({ "runs": model.runs, "scenarios": model.scenarios, "class_invariants": classes, "methods": methods, "automata": automata }),
+        &json!({ "runs": model.runs, "scenarios": model.scenarios, "class_invariants": classes, "methods": methods, "automata": automata, "accepted": accepted }),
     )
 }
 

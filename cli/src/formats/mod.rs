@@ -16,8 +16,12 @@ use precedent_analysis::{Coverage, Finding, Model};
 pub struct Report<'a> {
     /// Most important first.
     pub findings: Vec<Finding>,
+    /// How many the `ignore` option kept out.
+    pub ignored: usize,
     pub coverage: Coverage,
     pub model: &'a Model,
+    /// If `-m` gave it, since `accept` then needs it too.
+    pub model_flag: Option<&'a str>,
 }
 
 /// How the scenarios that ran compare with the model's.

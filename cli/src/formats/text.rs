@@ -13,7 +13,12 @@ const SHOWN_SCENARIOS: usize = 3;
 
 /// Nothing at all when there are no findings.
 pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
-    report.findings.iter().try_for_each(|finding| write_finding(output, finding))
+    let model = report.model_flag.map_or(String::new(), |path| format!(" -m {}", shell_word(path)));
+    report.findings.iter().try_for_each(|finding| {
+        write_finding(output, finding)?;
+        row(output, "intended?", &format!("precedent accept{model} {}", finding.id))?;
+        writeln!(output)
+    })
 }
 
 pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
@@ -52,6 +57,14 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
         if method.endings.unended > 0 {
             row(output, "never ended", &counted(method.endings.unended, "call"))?;
         }
+    }
+    let mut described_owner = String::new();
+    for (owner, words) in model.accepted.in_words() {
+        if owner != described_owner {
+            writeln!(output, "\n{}", printable(&owner))?;
+            described_owner = owner;
+        }
+        row(output, "accepted", &words)?;
     }
     Ok(())
 }
@@ -95,8 +108,12 @@ fn write_finding(output: &mut dyn Write, finding: &Finding) -> Result<()> {
     let scenarios = abridged(finding.scenarios.iter().cloned(), SHOWN_SCENARIOS).join(", ");
     row(output, "seen", &format!("{}, in {scenarios}", counted(finding.count, "time")))?;
     let consequences = finding.consequences.iter().map(|consequence| consequence.summary.clone());
-    rows(output, "also", &abridged(consequences, SHOWN_CONSEQUENCES))?;
-    writeln!(output)
+    rows(output, "also", &abridged(consequences, SHOWN_CONSEQUENCES))
+}
+
+fn shell_word(text: &str) -> String {
+    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
+    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 fn abridged(items: impl ExactSizeIterator<Item = String>, shown: usize) -> Vec<String> {

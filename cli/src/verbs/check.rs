@@ -1,9 +1,11 @@
 //! `precedent check`
 
 use anyhow::{Result, bail};
+use precedent_analysis::accepting::{Deltas, Ignoring, LastCheck, Sifted};
 use precedent_analysis::{Checker, Coverage, Finding, FindingKind, Model, rank};
 use precedent_options::{Input, Key, Mode};
 use precedent_store::job::{Activity, Harvest};
+use precedent_store::last_check::{self, Fingerprint};
 use precedent_store::model_file;
 
 use crate::arguments::Request;
@@ -17,6 +19,7 @@ use crate::{scope_audit, sequences};
 #[derive(Default)]
 struct Evidence {
     findings: Vec<Finding>,
+    deltas: Deltas,
     coverage: Coverage,
     activity: Activity,
     has_failed: bool,
@@ -26,15 +29,26 @@ struct Evidence {
 
 pub fn run(mut request: Request) -> Result<Exit> {
     let path = request.options.model();
+    let fingerprint = Fingerprint::of(&path);
     let mut model = model_file::load(&path)?;
     adopt_scope(&mut request, &model.scope, &format!("the model {}", path.display()))?;
     inputs::settle_scope(&mut request)?;
     model.scope = request.options.scope_pairs();
     let destination = Destination::of(&request.options, &request.files)?;
+    let model_flag = request.flags.get(Key::Model);
+    model.ignoring = Ignoring::new(&request.options, &model);
+    let deliver = |report: &Report<'_>, deltas: Deltas, warnings: Vec<String>| {
+        let saved = last_check::save(&path, fingerprint, &LastCheck::new(report.findings.clone(), deltas));
+        let failure = saved.err().filter(|_| !report.findings.is_empty()).map(|error| format!("{error:#}"));
+        warnings.into_iter().chain(failure).for_each(|warning| say(format_args!("warning: {warning}")));
+        write(&request, destination, report)
+    };
     if request.options.input() == Input::Sequences {
-        let (findings, volume) = sequences::check(&request, &model)?;
-        let report = Report { findings, coverage: Coverage::default(), model: &model };
-        write(&request, destination, &report)?;
+        let (findings, deltas, volume) = sequences::check(&request, &model)?;
+        let warnings = model.ignoring.idle_entries(&findings, &deltas, &model);
+        let Sifted { findings, ignored } = model.ignoring.sift(findings, &deltas, |findings| findings);
+        let report = Report { findings, ignored, coverage: Coverage::default(), model: &model, model_flag };
+        deliver(&report, deltas, warnings)?;
         say(format_args!("{} in {volume}", tally(&report)));
         return Ok(if report.findings.is_empty() { Exit::Done } else { Exit::Findings });
     }
@@ -43,11 +57,13 @@ pub fn run(mut request: Request) -> Result<Exit> {
         false => from_command(&request)?,
     };
     let gap = evidence.gap.take().or_else(|| evidence.relevance(&request).err());
-    let report = Report { findings: rank(evidence.findings), coverage: evidence.coverage, model: &model };
+    let warnings = model.ignoring.idle_entries(&evidence.findings, &evidence.deltas, &model);
+    let Sifted { findings, ignored } = model.ignoring.sift(evidence.findings, &evidence.deltas, rank);
+    let report = Report { findings, ignored, coverage: evidence.coverage, model: &model, model_flag };
 
     // An empty report would read as an all-clear.
     if gap.is_none() || !report.findings.is_empty() {
-        write(&request, destination, &report)?;
+        deliver(&report, evidence.deltas, warnings)?;
     }
     if let Some(gap) = gap {
         return Err(gap);
@@ -81,7 +97,9 @@ fn write(request: &Request, destination: Destination, report: &Report<'_>) -> Re
 }
 
 fn tally(report: &Report<'_>) -> String {
-    if report.findings.is_empty() { "no findings".to_owned() } else { counted(report.findings.len(), "finding") }
+    let found =
+        if report.findings.is_empty() { "no findings".to_owned() } else { counted(report.findings.len(), "finding") };
+    if report.ignored == 0 { found } else { format!("{found} ({} ignored)", report.ignored) }
 }
 
 fn from_command(request: &Request) -> Result<Evidence> {
@@ -94,8 +112,8 @@ fn from_command(request: &Request) -> Result<Evidence> {
     }
     let mut evidence = Evidence { has_failed: failed.is_some(), gap: gap.err(), ..Evidence::default() };
     for delivery in executions.into_iter().flat_map(|execution| execution.deliveries) {
-        if let Ok(Harvest::Checked { findings, coverage, activity }) = delivery.outcome {
-            evidence.add(findings, coverage, activity);
+        if let Ok(Harvest::Checked { findings, deltas, coverage, activity }) = delivery.outcome {
+            evidence.add(findings, deltas, coverage, activity);
         }
     }
     Ok(evidence)
@@ -114,14 +132,20 @@ fn from_traces(request: &Request, model: &Model) -> Result<Evidence> {
         let definitions = replayed.definitions();
         let mut findings = checker.finish(definitions).to_vec();
         findings.retain(|finding| replayed.has_nesting || finding.kind != FindingKind::Order);
-        evidence.add(findings, checker.coverage().clone(), checker.components_called(definitions));
+        evidence.add(
+            findings,
+            checker.deltas().clone(),
+            checker.coverage().clone(),
+            checker.components_called(definitions),
+        );
     }
     Ok(evidence)
 }
 
 impl Evidence {
-    fn add(&mut self, findings: Vec<Finding>, coverage: Coverage, activity: Activity) {
+    fn add(&mut self, findings: Vec<Finding>, deltas: Deltas, coverage: Coverage, activity: Activity) {
         self.findings.extend(findings);
+        self.deltas.merge(deltas);
         self.coverage.merge(coverage);
         self.activity.extend(activity);
     }

@@ -1,8 +1,10 @@
 //! One file for each verb.
 
+pub mod accept;
 pub mod agent;
 pub mod check;
 pub mod diff;
+pub mod ignore;
 pub mod learn;
 pub mod merge;
 pub mod record;

@@ -1,7 +1,10 @@
 import java.util.Random;
 import java.util.UUID;
 
-/** The PC builder of the GK-tail paper. -Dfault=choice builds a game station where a server was asked for. */
+/**
+ * The PC builder of the GK-tail paper. -Dfault=choice builds a game station where a server was asked for, and
+ * -Dfault=other where a workstation was.
+ */
 public class Computers {
     static final int SERVER = 1, WORKSTATION = 2, GAME_STATION = 3;
 
@@ -26,7 +29,9 @@ public class Computers {
         private final Random random = new Random();
 
         void construct(int choice) {
-            int built = choice == SERVER && "choice".equals(System.getProperty("fault")) ? GAME_STATION : choice;
+            String fault = System.getProperty("fault", "");
+            int mistaken = fault.equals("choice") ? SERVER : fault.equals("other") ? WORKSTATION : 0;
+            int built = choice == mistaken ? GAME_STATION : choice;
             builder.addBoard(UUID.randomUUID().toString(), System.currentTimeMillis());
             builder.addProcessor(1);
             if (built == SERVER) {

@@ -4,6 +4,7 @@ use precedent_trace::Definitions;
 
 use super::{Guard, Rule, Sample, SlotNames};
 use crate::ambient::Ambient;
+use crate::invariants::Offenders;
 use crate::invariants::column::{Column, each_row};
 use crate::invariants::subscripts::Columns;
 use crate::invariants::violations::Judge;
@@ -23,6 +24,7 @@ pub(crate) struct GuardJudge {
 pub(crate) struct Breach {
     pub expected: String,
     pub observed: String,
+    pub offenders: Offenders,
 }
 
 impl Default for GuardJudge {
@@ -79,12 +81,18 @@ impl GuardJudge {
             sides.clear();
             sides.extend(columns.iter().map(|&column| self.columns.get(column)));
             let counts = |&row: &usize| rule.foreign.as_ref().is_none_or(|cells| cells.contains(&sides[0].cells[row]));
-            let Some(row) = each_row(judge.failing(&rule.claim.predicate, &sides)).find(counts) else { continue };
+            let failing = judge.failing(&rule.claim.predicate, &sides);
+            let Some(row) = each_row(failing).find(counts) else { continue };
             report(number, &|names| {
                 let wording = Wording { slot_names: &names.0, witnesses: &Witnesses::default() };
                 let values = judge.evidence(&rule.claim.predicate, &sides, row);
                 let description = wording.violation(&rule.fact(), &values, judge.definitions);
-                Breach { expected: description.expected, observed: description.observed }
+                let mut offenders = Offenders::default();
+                each_row(failing)
+                    .filter(counts)
+                    .for_each(|row| offenders.merge(Offenders::of(&rule.claim, &sides, row, judge)));
+                offenders.replaces = false;
+                Breach { expected: description.expected, observed: description.observed, offenders }
             });
         }
         self.columns.table.clear();

@@ -11,7 +11,8 @@ use self::lives::{Company, Lives};
 use super::departure::Explainer;
 use super::model::Ended;
 use super::steps::settled;
-use super::{OrderModel, Technique};
+use super::{Allowances, OrderModel, Technique};
+use crate::accepting::Owner;
 use crate::finding_log::FindingLog;
 use crate::method_key::simple_name;
 use crate::{FindingKind, Model};
@@ -72,8 +73,11 @@ impl ObjectChecker {
             let Some(order) = model.objects.get(class).filter(|_| fate.company != Company::Disorderly) else {
                 continue;
             };
-            let enforced = || order.enforced(Ended::Normally, technique, &mut lives.names);
-            let Some(automaton) = automata.entry(class).or_insert_with(enforced) else { continue };
+            let enforced = || {
+                let allowances = Allowances::new(model, Owner::Objects(class.clone()), &mut lives.names);
+                order.enforced(Ended::Normally, technique, &mut lives.names).map(|automaton| (automaton, allowances))
+            };
+            let Some((automaton, allowances)) = automata.entry(class).or_insert_with(enforced) else { continue };
             let (steps, firsts): (Vec<_>, Vec<_>) = lives.trees[fate.shape.index()].path(fate.node).into_iter().unzip();
             let sequence = settled(&steps, &lives.names, definitions);
             let called: BTreeSet<&str> = sequence.iter().map(|&symbol| lives.names.name(symbol)).collect();
@@ -85,9 +89,9 @@ impl ObjectChecker {
             }
             let is_over = !fate.is_cut_short && definitions.lingering().is_some() && !runs_in_background(model, class);
             let shown = |symbol| format!("{}.{}", simple_name(class), lives.names.name(symbol));
-            for departure in
-                explainer.departures(automaton, &sequence, shown).iter().filter(|each| is_over || !each.is_early_end())
-            {
+            let departures =
+                allowances.departures(&sequence, &lives.names, |events| explainer.departures(automaton, events, shown));
+            for departure in departures.iter().filter(|each| is_over || !each.is_early_end()) {
                 let mut occurrence = firsts.get(departure.position).copied().unwrap_or(last);
                 occurrence.scenario = fate.scenario;
                 for _ in 0..count {
