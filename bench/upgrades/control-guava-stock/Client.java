@@ -21,8 +21,8 @@ public class Client {
 
     public static void main(String[] args) throws Exception {
         RemovalListener<String, Integer> listener = removal -> see("evicted " + removal.getKey());
-        LoadingCache<String, Integer> prices =
-                CacheBuilder.newBuilder().concurrencyLevel(1).maximumSize(4).removalListener(listener).build(new Prices());
+        LoadingCache<String, Integer> prices = CacheBuilder.newBuilder()
+                .concurrencyLevel(1).maximumSize(4).removalListener(listener).build(new Prices());
         Splitter splitter = Splitter.on(',').trimResults().omitEmptyStrings();
         Multiset<String> sold = TreeMultiset.create();
         String[] items = {"tea", "flour", "oat milk", "rice", "lentils", "salt", "honey"};
