@@ -74,6 +74,14 @@ fn a_remembered_result_is_replaced_and_enforced_at_once() {
 }
 
 #[test]
+fn a_call_that_changed_does_not_speak_for_others_with_its_input() {
+    let lab = learned();
+    assert_about(&check(&lab, "-Dchanges=gap"), &["Stock.next"]);
+    lab.run("precedent accept").expect(0);
+    assert_about(&check(&lab, "-Dchanges=gap"), &[]);
+}
+
+#[test]
 fn a_value_that_another_jvm_kept_stays_beside_the_new() {
     let lab = learned();
     lab.write("both.sh", "$JAVA -Dcurrency=pound Tills && $JAVA Tills && $JAVA -Dcurrency=franc Tills");

@@ -101,7 +101,7 @@ impl<'model> ResultChecker<'model> {
             finding.given =
                 finding.given.take().or_else(|| given(&change.arguments, method).filter(|_| finding.count == 1));
             let id = finding.id.clone();
-            log.deltas.results_of(id).add(&definitions[scenario], change.record);
+            log.deltas.results_of(id).add(&definitions[scenario], change.record, change.matching);
             let index = log.last_reported();
             account.note(index, change.occurrence.position, cause);
             roots.push(cause.or(Some(index)));

@@ -2,16 +2,18 @@
 
 use std::collections::BTreeMap;
 
+use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use super::memory::{Line, MAX_BYTES, Memory, MemoryReader, line_of};
+use super::rerun::Matching;
 use super::transcript::{Record, Transcript};
 use crate::Runs;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 #[serde(from = "Vec<(String, Line)>", into = "Vec<(String, Line)>")]
 pub(crate) struct NewOutcomes {
-    /// By scenario and slot.
+    /// By scenario and slot. The position is 1 for a call that was found by its place, and 0 for one found by its key.
     records: BTreeMap<String, BTreeMap<u32, Record>>,
     weight: usize,
 }
@@ -19,7 +21,7 @@ pub(crate) struct NewOutcomes {
 impl NewOutcomes {
     pub fn merge(&mut self, other: NewOutcomes) {
         for (scenario, records) in other.records {
-            records.into_values().for_each(|record| self.add(&scenario, record));
+            records.into_values().for_each(|record| self.insert(&scenario, record));
         }
     }
 
@@ -33,18 +35,28 @@ impl NewOutcomes {
         for (scenario, records) in &self.records {
             let Some(old) = memory.transcripts.get_mut(scenario) else { continue };
             let new = Transcript { records: records.values().cloned().collect(), ..Transcript::default() };
-            for record in old.succeeded_by(new, |_, _| true).records.into_iter().filter(|record| record.is_confirmed) {
-                let is_same_call = |old: &&mut Record| match record.key {
-                    _ if old.slot == record.slot && old.has_input_of(&record) => old.method == record.method,
-                    key => key.is_some() && old.key == key,
-                };
-                old.records.iter_mut().filter(is_same_call).for_each(|old| old.outcome = record.outcome.clone());
+            let mut new = old.succeeded_by(new, |_, _| true).records;
+            new.retain(|record| record.is_confirmed);
+            let (in_step, out_of_step): (Vec<_>, Vec<_>) = new.iter().partition(|record| record.position > 0);
+            let by_slot: FxHashMap<u32, &Record> = in_step.into_iter().map(|record| (record.slot, record)).collect();
+            let by_key: FxHashMap<u64, &Record> =
+                out_of_step.into_iter().filter_map(|record| Some((record.key?, record))).collect();
+            for old in &mut old.records {
+                let new = by_slot.get(&old.slot).or_else(|| by_key.get(&old.key?));
+                if let Some(new) = new.filter(|new| new.method == old.method) {
+                    (old.key, old.outcome) = (new.key, new.outcome.clone());
+                }
             }
         }
     }
 
+    /// A call that was found by its place replaces that record alone, since others with its key may not have changed.
+    pub(super) fn add(&mut self, scenario: &str, record: Record, matching: Matching) {
+        self.insert(scenario, Record { position: matching.in_step.into(), ..record });
+    }
+
     /// Where the runs of one check disagree, the new outcome is masked.
-    pub(super) fn add(&mut self, scenario: &str, record: Record) {
+    fn insert(&mut self, scenario: &str, record: Record) {
         let records = self.records.entry(scenario.to_owned()).or_default();
         if let Some(known) = records.get_mut(&record.slot) {
             known.meet(record, Runs::Same);
@@ -59,7 +71,7 @@ impl From<Vec<(String, Line)>> for NewOutcomes {
     fn from(lines: Vec<(String, Line)>) -> NewOutcomes {
         let (mut outcomes, mut reader) = (NewOutcomes::default(), MemoryReader::default());
         for (scenario, line) in lines {
-            reader.record_of(line).into_iter().for_each(|record| outcomes.add(&scenario, record));
+            reader.record_of(line).into_iter().for_each(|record| outcomes.insert(&scenario, record));
         }
         outcomes
     }

@@ -15,6 +15,7 @@ public class Tills {
             Prices.currency();
             Prices.total(i * i % 37, 3 * i % 23);
             Prices.rebate(i);
+            Stock.next();
             try {
                 Stock.reserve(i);
             } catch (RuntimeException expected) {
@@ -64,6 +65,13 @@ public class Tills {
     }
 
     static class Stock {
+        private static int served;
+
+        /** Every call has the same input, and one alone changes. */
+        static String next() {
+            return ++served == 7 && has("gap") ? "none" : "some";
+        }
+
         static void reserve(int item) {
             if (item == 7 && has("strict")) {
                 throw new IllegalStateException();
