@@ -138,7 +138,8 @@ impl Subject<'_> {
                 (format!("harmless, {}", outcome.as_deref().unwrap_or("silent")), details(&checked))
             }
             Verdict::Changes(border_calls) => {
-                let (checked, general) = (check()?, self.client.as_unknown_scenario(&jars).check(&lab)?);
+                let checked = failure_as_miss(mutant, check());
+                let general = failure_as_miss(mutant, self.client.as_unknown_scenario(&jars).check(&lab));
                 let first = checked.findings.first();
                 tally.changing = 1;
                 tally.reported = usize::from(first.is_some());
@@ -164,4 +165,12 @@ impl Subject<'_> {
         lab.copy_from(&self.lab, &["classes", "precedent.model"])?;
         Ok(lab)
     }
+}
+
+/// A mutant can break a library so early that `check` gives up. That is no finding, and no reason to end the study.
+fn failure_as_miss(mutant: &Mutant, checked: Result<Checked>) -> Checked {
+    checked.unwrap_or_else(|error| {
+        println!("{:<10}CHECK FAILED: {}", mutant.name, error.to_string().lines().last().unwrap_or_default());
+        Checked { digest: String::new(), findings: Vec::new() }
+    })
 }
