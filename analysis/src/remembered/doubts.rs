@@ -28,6 +28,8 @@ impl Doubts {
     pub const CALLER: Doubts = Doubts(1 << 12);
     /// An object had calls that were not followed, as from another thread.
     pub const UNTRACKED: Doubts = Doubts(1 << 13);
+    /// The outcome was accepted, so the model's hashes are not those of the code that gave it.
+    pub const ACCEPTED: Doubts = Doubts(1 << 15);
 
     pub const fn of(reads: Reads) -> Doubts {
         Doubts(reads.0 as u16)

@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
+use super::doubts::Doubts;
 use super::memory::{Line, MAX_BYTES, Memory, MemoryReader, line_of};
 use super::rerun::Matching;
 use super::transcript::{Record, Transcript};
@@ -45,6 +46,7 @@ impl NewOutcomes {
                 let new = by_slot.get(&old.slot).or_else(|| by_key.get(&old.key?));
                 if let Some(new) = new.filter(|new| new.method == old.method) {
                     (old.key, old.outcome) = (new.key, new.outcome.clone());
+                    old.doubts |= new.doubts | Doubts::ACCEPTED;
                 }
             }
         }

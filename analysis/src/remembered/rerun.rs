@@ -126,11 +126,12 @@ impl Change {
         let is_undisturbed = conditions.has_same_callers && conditions.has_same_past && conditions.has_same_java;
         let is_small =
             matches!(self.difference.old, Some(Tree::Boolean(_) | Tree::Integer(_) | Tree::Items(_) | Tree::Null));
+        let has_other_code = conditions.has_changed_components || doubts.has(Doubts::ACCEPTED);
         let needs = |any: Doubts, condition: bool| !doubts.has(any) || condition;
         (is_in_step || is_known_by_key)
             && (self.is_more_than_order || is_undisturbed)
             // What came in unseen may have changed as well.
-            && needs(Doubts::HIDDEN | Doubts::OUTSIDE, is_in_step && conditions.has_changed_components)
+            && needs(Doubts::HIDDEN | Doubts::OUTSIDE, is_in_step && has_other_code)
             && needs(Doubts::CALLER, conditions.has_same_callers)
             && needs(Doubts::STATIC_VALUE, is_in_step && conditions.has_same_past)
             && needs(Doubts::STATIC_TABLE, conditions.has_same_past && conditions.has_same_callers || !is_small)
