@@ -6,6 +6,7 @@ use precedent_trace::{Call, Conclusion, Definitions, Ending, Observer, Run, Scen
 use serde::{Deserialize, Serialize};
 
 use crate::accepting::{Deltas, Owner};
+use crate::asked::Asked;
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::guards::GuardChecker;
 use crate::invariants::ValueChecker;
@@ -26,6 +27,7 @@ pub struct Checker<'model> {
     results: Option<Box<ResultChecker<'model>>>,
     values: ValueChecker<'model>,
     classes: ClassCache,
+    asked: Asked,
     log: FindingLog,
     position: u64,
     coverage: Coverage,
@@ -59,6 +61,7 @@ impl<'model> Checker<'model> {
             results: ResultChecker::new(model, run),
             values: ValueChecker::new(run),
             classes: ClassCache::default(),
+            asked: Asked::of(model),
             log: FindingLog::default(),
             position: 0,
             coverage: Coverage::default(),
@@ -105,7 +108,7 @@ impl Observer for Checker<'_> {
             guards.entered(call, symbol, &mut self.sequences.names);
         }
         self.objects.entered(call, self.position);
-        self.results.iter_mut().for_each(|results| results.entered(call));
+        self.results.iter_mut().for_each(|results| results.entered(call, self.position));
     }
 
     fn concluded(&mut self, definitions: &Definitions, conclusion: Conclusion) {
@@ -132,7 +135,7 @@ impl Observer for Checker<'_> {
             let (key, model) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
             self.coverage.checked_methods.insert(key.clone());
             let accepted = self.model.accepted.of_method(key);
-            self.values.prepare(call, &model.values, self.classes.invariants_for(self.model, key), accepted);
+            self.values.prepare(call, &model.values, self.classes.invariants_for(self.model, key), accepted, &self.asked);
             let names = &mut self.sequences.names;
             let guarded = self.guards.as_mut().and_then(|guards| guards.automaton(call, names));
             let allowances = Allowances::new(self.model, Owner::Method(key.clone()), names);

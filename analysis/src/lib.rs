@@ -4,6 +4,7 @@
 
 pub mod accepting;
 mod ambient;
+mod asked;
 pub mod automata;
 pub mod ava;
 mod checker;

@@ -17,12 +17,13 @@ use super::law::Law;
 use super::outcomes::Outcomes;
 use super::subscripts::Columns;
 use super::table::Table;
-use super::variable::Variable;
+use super::variable::{Root, Sort, Variable};
 use super::violations::Judge;
 use super::wording::Wording;
 use crate::FindingKind;
 use crate::accepting::{Change, Changes};
 use crate::ambient::Ambient;
+use crate::asked::Asked;
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::learner::entry_at;
 
@@ -69,7 +70,7 @@ impl<'model> ValueChecker<'model> {
     }
 
     /// Must come before the method's first call.
-    pub fn prepare(&mut self, call: &Call<'_>, model: &'model ValueModel, class: &ClassInvariants, accepted: &Changes) {
+    pub fn prepare(&mut self, call: &Call<'_>, model: &'model ValueModel, class: &ClassInvariants, accepted: &Changes, asked: &Asked) {
         let mut facts: Vec<Fact> = infer(model);
         // Only calls that return are evidence for a class's invariants, so only such a method is held to them at entry.
         let always_returned = model.cases.keys().all(|case| matches!(case, Case::Returned(..)));
@@ -80,6 +81,10 @@ impl<'model> ValueChecker<'model> {
         let inherited: Vec<Fact> = inherited.into_iter().filter(is_new).collect();
         facts.extend(inherited);
         facts.retain(|fact| fact.is_enforced);
+        let method = &call.definitions[call.method];
+        if !method.is_own_code() {
+            facts.retain(|fact| !fact.claim.variables.iter().any(|each| is_inside(each, method.has_receiver(), asked)));
+        }
         let mut facts = amended(facts, accepted);
         // A product is checked anyway, and division is slow.
         let mut products = Knowledge::default();
@@ -248,8 +253,7 @@ impl BatchChecker {
                 rule.fact.claim.variables.iter().map(|variable| self.columns.bind(variable, &layout)).collect();
             // Spelling out every collection would cost more than a finding's wording is worth.
             let is_worded = |variable: &Variable| {
-                variable.sort != super::variable::Sort::Contents
-                    || matches!(rule.fact.claim.predicate, Predicate::OneOf(_))
+                variable.sort != Sort::Contents || matches!(rule.fact.claim.predicate, Predicate::OneOf(_))
             };
             for variable in
                 rule.fact.claim.variables.iter().filter(|variable| variable.subscript.is_none() && is_worded(variable))
@@ -261,4 +265,15 @@ impl BatchChecker {
             }
         }
     }
+}
+
+/// Whether it is a part of a library's receiver, or a number in its result, that lies deep and that no caller asks for.
+fn is_inside(variable: &Variable, has_receiver: bool, asked: &Asked) -> bool {
+    let is_the_librarys = match variable.root {
+        Root::Slot(slot) => slot == 0 && has_receiver,
+        Root::Returned => matches!(variable.sort, Sort::Integer | Sort::Size),
+        Root::Thrown => false,
+    };
+    let mut members = variable.path.split('.').map(|step| step.trim_end_matches("[]")).filter(|step| !step.is_empty());
+    is_the_librarys && members.clone().count() > 1 && !members.all(|member| asked.covers(member))
 }

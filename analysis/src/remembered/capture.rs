@@ -72,6 +72,23 @@ impl Shot<'_> {
         self.tree(value, 0)
     }
 
+    /// As an input, but with enough of a component's object to tell it from the next.
+    pub fn glance(&mut self, value: Value<'_>) -> Tree {
+        let (Data::Object(object), Some(shape)) = (value.data(), value.shape()) else { return self.take(value) };
+        let look = self.look(shape);
+        let is_plain =
+            |member: &Value<'_>| matches!(member.data(), Data::Text(_) | Data::Integer(_) | Data::Boolean(_));
+        let plain =
+            look.members.iter().zip(object.inspected()).filter(|(_, member)| is_plain(member)).take(NESTED_MEMBERS);
+        match look.is_component {
+            true => Tree::typed(
+                look.class.clone(),
+                Tree::Members(plain.map(|(name, member)| (name.clone(), self.take(member))).collect()),
+            ),
+            false => self.take(value),
+        }
+    }
+
     /// `depth` counts the components' objects that enclose the value.
     fn tree(&mut self, value: Value<'_>, depth: u8) -> Tree {
         let plain = match value.data() {

@@ -9,7 +9,7 @@ use super::code::outermost;
 use super::comparison::{Comparison, Difference, Surroundings};
 use super::doubts::Doubts;
 use super::evidence::{Evidence, Place};
-use super::open_call::Ended;
+use super::open_call::{CALLBACKS, Ended};
 use super::recorder::Recorder;
 use super::rerun::{Change, Conditions, Fate, Matching, Rerun};
 use super::transcript::{Index, Record};
@@ -18,6 +18,7 @@ use super::verdicts::{Account, Verdicts};
 use super::wording::{describe, given};
 use crate::Model;
 use crate::ambient::Ambient;
+use crate::asked::Asked;
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::learner::entry_at;
 
@@ -30,7 +31,8 @@ pub(crate) struct ResultChecker<'model> {
     model: &'model Model,
     recorder: Recorder<'model>,
     ambient: Ambient,
-    evidence: OnceCell<Evidence>,
+    /// Only a difference needs them.
+    evidence: OnceCell<(Evidence, Asked)>,
     /// By scenario id: whether it was looked up, and what was found.
     reruns: Vec<Option<Option<Box<Rerun<'model>>>>>,
     verdicts: Verdicts,
@@ -47,14 +49,14 @@ impl<'model> ResultChecker<'model> {
     }
 
     #[inline(always)]
-    pub fn entered(&mut self, call: &Call<'_>) {
+    pub fn entered(&mut self, call: &Call<'_>, position: u64) {
         let rerun = entry_at(&mut self.reruns, call.scenario.index()).get_or_insert_with(|| {
             let transcript = self.model.memory.transcripts.get(&call.definitions[call.scenario])?;
             Some(Box::new(Rerun::new(Index::of(transcript))))
         });
         // A new test may make objects that known ones use.
         if rerun.is_some() || call.scenario.index() > 0 {
-            self.recorder.entered(call);
+            self.recorder.entered(call, position);
         }
     }
 
@@ -86,27 +88,24 @@ impl<'model> ResultChecker<'model> {
             has_same_past: now.after != 0 && now.after == then.after,
             has_same_java: now.java == then.java,
         };
-        // For each change, the finding that is its root cause.
-        let mut roots: Vec<Option<usize>> = Vec::new();
-        let mut account = Account { fates: rerun.fates, ..Account::default() };
-        for change in rerun.changes {
-            let cause = change.cause.and_then(|cause| roots[cause]);
+        // For each change that stands, its finding.
+        let mut findings: Vec<Option<usize>> = Vec::new();
+        for change in &rerun.changes {
             if !change.stands(conditions, &rerun.vindicated) {
-                roots.push(cause);
+                findings.push(None);
                 continue;
             }
             let method = &definitions[change.occurrence.method];
             let (kind, description) = describe(&change.difference, method);
             let finding = log.report(definitions, change.occurrence, kind, SUBJECT, || description);
-            finding.given =
-                finding.given.take().or_else(|| given(&change.arguments, method).filter(|_| finding.count == 1));
+            if finding.count == 1 {
+                finding.given = given(&change.arguments, method);
+            }
             let id = finding.id.clone();
-            log.deltas.results_of(id).add(&definitions[scenario], change.record, change.matching);
-            let index = log.last_reported();
-            account.note(index, change.occurrence.position, cause);
-            roots.push(cause.or(Some(index)));
+            log.deltas.results_of(id).add(&definitions[scenario], change.record.clone(), change.matching);
+            findings.push(Some(log.last_reported()));
         }
-        account.roots = roots;
+        let account = Account::of(rerun.fates, &rerun.changes, &findings);
         self.verdicts.add(scenario, account);
     }
 
@@ -154,6 +153,13 @@ impl<'model> ResultChecker<'model> {
         let Some(Some(Some(rerun))) = self.reruns.get_mut(call.scenario.index()) else { return };
         match difference {
             Some(((difference, is_more_than_order), matching)) => {
+                // Other callbacks make other calls, which end before the call that is to blame.
+                let (own, began) = (rerun.changes.len(), new.began);
+                if difference.path[0] == CALLBACKS {
+                    let first = rerun.changes.partition_point(|inner| inner.occurrence.position < began);
+                    rerun.changes[first..].iter_mut().for_each(|inner| inner.cause = inner.cause.or(Some(own)));
+                    cause = cause.filter(|&cause| cause < first);
+                }
                 let (arguments, record) = (new.arguments.clone(), new.record.clone());
                 rerun.changes.push(Change {
                     occurrence,
@@ -188,8 +194,10 @@ impl<'model> ResultChecker<'model> {
     ) -> Option<(Difference, bool)> {
         let (before, after) = self.with_whole_slots(call, ending, old, &new.record);
         let tools = &self.recorder.tools;
+        let (evidence, asked) = self.evidence.get_or_init(|| (Evidence::of(&self.model.memory), Asked::of(self.model)));
         let surroundings = Surroundings {
-            evidence: self.evidence.get_or_init(|| Evidence::of(&self.model.memory)),
+            evidence,
+            asked,
             ambient: &self.ambient,
             year: tools.camera.circumstances.year(),
             reshaped: &tools.code.reshaped,

@@ -9,6 +9,7 @@ use super::pattern::{loosened, overlap};
 use super::transcript::Record;
 use super::tree::{ENTRY, Items, Tree};
 use crate::ambient::{Ambient, names_the_clock};
+use crate::asked::Asked;
 
 /// HotSpot words their messages itself, names local variables in them, and leaves them out once the code is hot.
 const IMPLICIT_EXCEPTIONS: [&str; 5] = [
@@ -38,6 +39,7 @@ pub(super) struct Comparison<'a> {
 pub(super) struct Surroundings<'a> {
     pub evidence: &'a Evidence,
     pub ambient: &'a Ambient,
+    pub asked: &'a Asked,
     pub year: i64,
     pub reshaped: &'a BTreeSet<String>,
 }
@@ -90,7 +92,9 @@ impl Comparison<'_> {
     pub fn member(&self, name: &str, old: &Tree, new: &Tree, place: Place) -> Option<Difference> {
         let is_summary = matches!(name, "hash" | "length()") && self.is_blurred();
         let follows_the_clock = self.is_blurred() && names_the_clock(name);
-        if is_summary || follows_the_clock {
+        let is_asked = self.surroundings.is_none_or(|it| it.asked.covers(name));
+        let place = Place { is_asked: place.is_asked && (is_asked || place.libraries == 0), ..place };
+        if is_summary || follows_the_clock || place.libraries > 1 && !place.is_asked {
             return None;
         }
         self.values(old, new, place.within(name)).map(|difference| difference.within(name.to_owned()))
@@ -139,7 +143,8 @@ impl Comparison<'_> {
                 if is_worded_by_the_jdk || is_real && self.is_left_to_chance() {
                     return None;
                 }
-                let inner = self.values(before, now, place)?;
+                let libraries = place.libraries + u8::from(class.is_empty());
+                let inner = self.values(before, now, Place { libraries, ..place })?;
                 return Some(if inner.path.is_empty() { Difference::of(old, new) } else { inner });
             }
             (Tree::Typed(class, _), Tree::Typed(other, _)) if self.is_other_java => ![class, other]
@@ -209,6 +214,12 @@ impl Comparison<'_> {
             || self.is_other_java && spaced(old) == spaced(new)
             || self.allows_other_order && sorted(old) == sorted(new)
         {
+            return false;
+        }
+        // An identity hash in a name.
+        let without_numbers = |text: &str| text.split(|letter: char| letter.is_ascii_digit()).collect::<String>();
+        let has_long_number = old.split(|letter: char| !letter.is_ascii_digit()).any(|digits| digits.len() >= 6);
+        if self.doubts.has(Doubts::SHUFFLED) && has_long_number && without_numbers(old) == without_numbers(new) {
             return false;
         }
         let Some(Surroundings { year, .. }) = self.surroundings.filter(|_| self.is_left_to_chance()) else {

@@ -10,11 +10,17 @@ use super::transcript::Record;
 use super::tree::{Tree, digest};
 
 #[derive(Default)]
-pub(super) struct Evidence(FxHashMap<(Place, bool), Tally>);
+pub(super) struct Evidence(FxHashMap<(u64, bool), Tally>);
 
 /// A method, and the names of the members that lead to a value. All elements of a collection are one place.
-#[derive(Clone, Copy, PartialEq, Eq, Hash)]
-pub(super) struct Place(u64);
+#[derive(Clone, Copy)]
+pub(super) struct Place {
+    pub hash: u64,
+    /// How many of a library's objects enclose it.
+    pub libraries: u8,
+    /// Callers use each of the library's getters that lead to it.
+    pub is_asked: bool,
+}
 
 #[derive(Clone, Default)]
 pub(super) struct Tally {
@@ -27,11 +33,11 @@ pub(super) struct Tally {
 
 impl Place {
     pub fn of(record: &Record) -> Place {
-        Place(digest(&record.method))
+        Place { hash: digest(&record.method), libraries: 0, is_asked: true }
     }
 
     pub fn within(self, member: &str) -> Place {
-        Place(digest((self.0, member)))
+        Place { hash: digest((self.hash, member)), ..self }
     }
 }
 
@@ -47,7 +53,7 @@ impl Evidence {
 
     /// Among the calls whose values are in doubt, or among the others.
     pub fn at(&self, place: Place, is_blurred: bool) -> Option<&Tally> {
-        self.0.get(&(place, is_blurred))
+        self.0.get(&(place.hash, is_blurred))
     }
 
     fn add(&mut self, tree: &Tree, place: Place, is_blurred: bool) {
@@ -59,7 +65,7 @@ impl Evidence {
             Tree::Typed(_, value) => self.add(value, place, is_blurred),
             Tree::Unknown => {}
             leaf => {
-                let tally = self.0.entry((place, is_blurred)).or_default();
+                let tally = self.0.entry((place.hash, is_blurred)).or_default();
                 tally.values += 1;
                 tally.holes = tally.holes.max(holes_in(leaf));
                 if let Tree::Integer(integer) = leaf

@@ -24,7 +24,7 @@ pub(super) struct Habits {
     pub role: Role,
     /// `Cart.add`, for a reader of the model.
     pub name: Arc<str>,
-    /// Of the class, name and descriptor.
+    /// Of its name and parameters. Which class declares an instance method may change, as when an override is added.
     pub hash: u64,
     pub changes_receiver: bool,
     /// Its name says that it changes something, which an immutable class does by returning a new object.
@@ -64,10 +64,11 @@ impl Habits {
             _ if !is_modelled(method) || !method.has_values || method.name == "hashCode" => Role::Ignored,
             _ => Role::Remembered,
         };
+        let class = (method.kind != MethodKind::Instance).then_some(&method.class);
         Habits {
             role,
             name: format!("{}.{}", simple_name(&method.class), method.lasting_name()).into(),
-            hash: digest((&method.class, method.lasting_name(), &method.descriptor)),
+            hash: digest((class, method.lasting_name(), method.descriptor.split(')').next())),
             changes_receiver: method.may_write,
             sounds_changing: is_among(CHANGING),
             configures: method.kind == MethodKind::Static && method.result == "V" && is_among(CONFIGURING),

@@ -55,7 +55,7 @@ impl ResultLearner {
 
     #[inline(always)]
     pub fn entered(&mut self, call: &Call<'_>) {
-        self.recorder.entered(call);
+        self.recorder.entered(call, 0);
     }
 
     #[inline(always)]

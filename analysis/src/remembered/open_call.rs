@@ -30,6 +30,7 @@ pub(super) struct Tools<'model> {
 pub(super) struct OpenCall {
     pub nesting: usize,
     pub is_callback: bool,
+    pub began: u64,
     /// Those that arise while it runs. They pass on to the calls around it.
     pub doubts: Doubts,
     /// The difference that a call inside it showed first.
@@ -53,6 +54,8 @@ pub(super) struct Ended {
     /// Those that it was given, and then those that it made.
     pub families: Vec<FamilyId>,
     pub cause: Option<usize>,
+    /// How many calls had ended in the JVM when it began.
+    pub began: u64,
 }
 
 impl Tools<'_> {
@@ -99,7 +102,7 @@ impl OpenCall {
         let method = &call.definitions[call.method];
         let given = call.entry.iter().skip(usize::from(method.has_receiver()) + usize::from(method.captured));
         let mut shot = tools.shot(call, true);
-        let arguments = given.map(|value| shot.take(value)).collect();
+        let arguments = given.map(|value| shot.glance(value)).collect();
         OpenCall { nesting: call.nesting, is_callback: true, arguments, ..OpenCall::default() }
     }
 
@@ -195,7 +198,7 @@ impl OpenCall {
             is_confirmed: false,
             outcome: Tree::Members(outcome),
         };
-        Ended { record, arguments: self.arguments, families, cause: self.cause }
+        Ended { record, arguments: self.arguments, families, cause: self.cause, began: self.began }
     }
 
     /// Gives the families that the call made, and whether it changed any.

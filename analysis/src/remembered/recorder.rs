@@ -59,15 +59,16 @@ impl<'model> Recorder<'model> {
         Recorder { tools, java: run.java_release, habits, lanes, drafts, afters }
     }
 
+    /// `position` is how many calls have ended in the JVM.
     #[inline(always)]
-    pub fn entered(&mut self, call: &Call<'_>) {
+    pub fn entered(&mut self, call: &Call<'_>, position: u64) {
         let habits = entry_at(&mut self.habits, call.method.index())
             .get_or_insert_with(|| Habits::of(&call.definitions[call.method]));
         let draft = entry_at(&mut self.drafts, call.scenario.index()).get_or_insert_default();
         let calls = entry_at(&mut draft.calls, call.method.index());
         if habits.role == Role::Remembered && *calls < MAX_CALLS_OF_A_METHOD && draft.weight < MAX_BYTES {
             *calls += 1;
-            return self.open(call);
+            return self.open(call, position);
         }
         if let Some(Data::Object(receiver)) = call.entry.get(0).map(|slot| slot.data())
             && let Some(identity) = receiver.identity()
@@ -158,7 +159,7 @@ impl<'model> Recorder<'model> {
     }
 
     #[inline(never)]
-    fn open(&mut self, call: &Call<'_>) {
+    fn open(&mut self, call: &Call<'_>, position: u64) {
         self.tools.code.catch_up(call.definitions);
         let within = |scenario: &ScenarioId| call.definitions.test(*scenario).map(|test| test.parent);
         let drafts =
@@ -166,7 +167,8 @@ impl<'model> Recorder<'model> {
         let settings = drafts.fold(0, |all: u64, draft| all.wrapping_add(draft.settings));
         let Some(habits) = &self.habits[call.method.index()] else { return };
         let lane = entry_at(&mut self.lanes, call.lane);
-        let open = OpenCall::of(call, habits, settings, &mut self.tools);
+        let mut open = OpenCall::of(call, habits, settings, &mut self.tools);
+        open.began = position;
         lane.iter_mut().rev().take(8).for_each(|outer| outer.meets(&open, &self.tools.histories));
         lane.push(open);
     }

@@ -91,7 +91,7 @@ impl<'model> Rerun<'model> {
     /// `may_keep_step` is false on other threads than the main one, and for callers that are known to have changed.
     pub fn find(&mut self, call: &Call<'_>, ended: &Ended, may_keep_step: bool) -> Option<(&'model Record, Matching)> {
         let (in_step, new) = (may_keep_step.then(|| self.step(call, ended)).flatten(), &ended.record);
-        let old = in_step.or_else(|| self.index.by_key(new.key)).filter(|old| old.method == new.method)?;
+        let old = in_step.or_else(|| self.index.by_key(new.key)).filter(|old| old.has_name_of(new))?;
         let by_key = old.key == new.key && self.index.by_key(new.key).is_some();
         let matching = Matching { by_key, in_step: in_step.is_some(), doubts: old.doubts | new.doubts };
         (!matching.doubts.has(Doubts::UNTRACKED)).then_some((old, matching))

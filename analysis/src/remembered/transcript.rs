@@ -82,7 +82,7 @@ impl Transcript {
         for record in new.records.iter_mut().filter(|record| !record.is_confirmed) {
             let by_slot = index.by_slot(record.slot).filter(|old| old.has_input_of(record));
             let mut olds = by_slot.into_iter().chain(index.by_key(record.key));
-            if let Some(old) = olds.find(|old| old.method == record.method && confirms(old, record)) {
+            if let Some(old) = olds.find(|old| old.has_name_of(record) && confirms(old, record)) {
                 record.inherit_masks(old);
             }
         }
@@ -110,6 +110,11 @@ impl Transcript {
 impl Record {
     pub fn weight(&self) -> usize {
         56 + self.method.len() + self.outcome.weight()
+    }
+
+    /// A guard against two hashes that collide.
+    pub fn has_name_of(&self, other: &Record) -> bool {
+        self.method.rsplit('.').next() == other.method.rsplit('.').next()
     }
 
     pub fn has_input_of(&self, new: &Record) -> bool {

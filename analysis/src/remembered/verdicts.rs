@@ -3,7 +3,7 @@
 use precedent_trace::{Definitions, ScenarioId};
 use rustc_hash::FxHashMap;
 
-use super::rerun::Fate;
+use super::rerun::{Change, Fate};
 use crate::FindingKind;
 use crate::finding_log::{FindingLog, Standing};
 
@@ -13,20 +13,38 @@ pub(super) struct Verdicts(FxHashMap<ScenarioId, Account>);
 /// What became of one known scenario's calls. Findings are known by their index in the log.
 #[derive(Default)]
 pub(super) struct Account {
-    pub fates: Vec<(u64, Fate)>,
-    /// For each change.
-    pub roots: Vec<Option<usize>>,
+    fates: Vec<(u64, Fate)>,
+    /// For each change, the finding of its first cause.
+    roots: Vec<Option<usize>>,
     /// The changed results' findings, each with the one that it followed from every time.
-    pub findings: FxHashMap<usize, Option<usize>>,
+    findings: FxHashMap<usize, Option<usize>>,
     /// The position and the finding of each change that has no cause.
-    pub causes: Vec<(u64, usize)>,
+    causes: Vec<(u64, usize)>,
 }
 
 impl Account {
-    pub fn note(&mut self, finding: usize, position: u64, cause: Option<usize>) {
-        let known = self.findings.entry(finding).or_insert(cause);
-        *known = known.and(cause).filter(|&cause| cause != finding);
-        self.causes.extend(cause.is_none().then_some((position, finding)));
+    /// `findings` has one for each change that stands.
+    pub fn of(fates: Vec<(u64, Fate)>, changes: &[Change], findings: &[Option<usize>]) -> Account {
+        // A cause is mostly an earlier change, and else a later one whose own cause is earlier than both.
+        let mut roots: Vec<Option<Option<usize>>> = vec![None; changes.len()];
+        for start in 0..changes.len() {
+            let unknown = std::iter::successors(Some(start), |&index| changes[index].cause)
+                .take_while(|&index| roots[index].is_none());
+            for index in unknown.take(changes.len()).collect::<Vec<_>>().into_iter().rev() {
+                roots[index] = Some(changes[index].cause.and_then(|cause| roots[cause].flatten()).or(findings[index]));
+            }
+        }
+        let mut account =
+            Account { fates, roots: roots.into_iter().map(Option::flatten).collect(), ..Account::default() };
+        for (change, finding) in
+            changes.iter().zip(findings).filter_map(|(change, finding)| Some((change, (*finding)?)))
+        {
+            let cause = change.cause.and_then(|cause| account.roots[cause]);
+            let known = account.findings.entry(finding).or_insert(cause);
+            *known = known.and(cause).filter(|&cause| cause != finding);
+            account.causes.extend(cause.is_none().then_some((change.occurrence.position, finding)));
+        }
+        account
     }
 
     fn fate(&self, position: u64) -> Option<Fate> {
