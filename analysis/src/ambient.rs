@@ -11,6 +11,9 @@ pub(crate) struct Ambient {
 
 const DAY_MILLIS: i64 = 86_400_000;
 
+/// All but one in 2,000 have as many. They are the same from run to run, until the code changes.
+const IDENTITY_HASH_DIGITS: usize = 7;
+
 /// `9` is a digit and `f` a hexadecimal digit.
 const VOLATILE_PATTERNS: [&str; 10] = [
     "ffffffff-ffff-ffff-ffff-ffffffffffff",
@@ -68,7 +71,9 @@ impl Ambient {
         let mut numbers = text.split(|letter: char| !letter.is_ascii_digit()).filter(|digits| digits.len() >= 4);
         self.places.iter().any(|place| has_whole(text, place))
             || VOLATILE_PATTERNS.iter().any(|pattern| has_pattern(text, pattern))
-            || numbers.any(|digits| digits.parse().map_or(true, |number| self.echoes_integer(number)))
+            || numbers.any(|digits| {
+                digits.len() >= IDENTITY_HASH_DIGITS || digits.parse().is_ok_and(|number| self.echoes_integer(number))
+            })
             || is_calendar_name(text)
     }
 }

@@ -7,6 +7,9 @@ use rustc_hash::FxHashSet;
 
 use crate::Model;
 
+/// How far a stream was read depends on the size of the reader's buffer.
+pub(crate) const STREAM_POSITION: &str = "position";
+
 pub(crate) struct Asked(FxHashSet<String>);
 
 impl Asked {

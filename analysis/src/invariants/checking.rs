@@ -23,7 +23,7 @@ use super::wording::Wording;
 use crate::FindingKind;
 use crate::accepting::{Change, Changes};
 use crate::ambient::Ambient;
-use crate::asked::Asked;
+use crate::asked::{Asked, STREAM_POSITION};
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::learner::entry_at;
 
@@ -275,5 +275,6 @@ fn is_inside(variable: &Variable, has_receiver: bool, asked: &Asked) -> bool {
         Root::Thrown => false,
     };
     let mut members = variable.path.split('.').map(|step| step.trim_end_matches("[]")).filter(|step| !step.is_empty());
-    is_the_librarys && members.clone().count() > 1 && !members.all(|member| asked.covers(member))
+    variable.at_exit && members.clone().next_back() == Some(STREAM_POSITION)
+        || is_the_librarys && members.clone().count() > 1 && !members.all(|member| asked.covers(member))
 }

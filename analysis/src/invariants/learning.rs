@@ -234,5 +234,5 @@ fn follows_the_clock(variable: &Variable, method_name: &str, slot_names: &[&str]
         Root::Thrown => None,
     };
     let name = variable.holder_and_name().map(|(_, inspector)| inspector).or(root);
-    variable.sort != Sort::Class && name.is_some_and(names_the_clock)
+    variable.sort != Sort::Class && name.is_some_and(|name| names_the_clock(name) || name == "hashCode")
 }

@@ -8,6 +8,7 @@ use super::circumstances::Circumstances;
 use super::code::Code;
 use super::doubts::Doubts;
 use super::tree::{ENTRY, Items, Tree, digest};
+use crate::asked::STREAM_POSITION;
 use crate::learner::entry_at;
 
 /// A component's state only moves a finding forward, to the call that made the difference. What a caller receives of it
@@ -181,10 +182,12 @@ impl Shot<'_> {
         }
         self.doubts |= look.doubts;
         let depth = depth + u8::from(look.is_component);
+        let hides_position = !self.is_input && look.class.starts_with("java.io.");
         let members: Vec<_> = look
             .members
             .iter()
             .zip(object.inspected())
+            .filter(|(name, _)| !hides_position || ***name != *STREAM_POSITION)
             .map(|(name, member)| (name.clone(), self.tree(member, depth)))
             .collect();
         match members.is_empty() {

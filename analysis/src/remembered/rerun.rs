@@ -113,6 +113,10 @@ impl<'model> Rerun<'model> {
             self.strays.extend(families);
             return None;
         }
+        // After a change the callers may take other paths, and the same site then has other objects.
+        let is_same_call =
+            |old: &&Record| if old.key.is_some() { old.key == new.key } else { old.position == new.position };
+        let old = old.filter(|old| self.changes.is_empty() || is_same_call(old));
         old.filter(|_| self.callers_keep_step && (self.components_keep_step || !is_from_a_component))
     }
 }
