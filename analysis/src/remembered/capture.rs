@@ -18,6 +18,9 @@ const STATE_ITEMS: usize = 8;
 /// A nested object with more inspectors is mostly a way to reach its neighbours.
 const NESTED_MEMBERS: usize = 12;
 
+/// An object of unknown origin that shows fewer plain members may be any other.
+const TELLING_MEMBERS: usize = 5;
+
 pub(super) struct Camera {
     pub circumstances: Circumstances,
     /// By shape id.
@@ -76,7 +79,7 @@ impl Shot<'_> {
     /// As an input, but with enough of a component's object to tell it from the next.
     pub fn glance(&mut self, value: Value<'_>) -> Tree {
         let (Data::Object(object), Some(shape)) = (value.data(), value.shape()) else { return self.take(value) };
-        let look = self.look(shape);
+        let (look, blank) = (self.look(shape), self.take(value));
         let is_plain =
             |member: &Value<'_>| matches!(member.data(), Data::Text(_) | Data::Integer(_) | Data::Boolean(_));
         let plain =
@@ -86,7 +89,7 @@ impl Shot<'_> {
                 look.class.clone(),
                 Tree::Members(plain.map(|(name, member)| (name.clone(), self.take(member))).collect()),
             ),
-            false => self.take(value),
+            false => blank,
         }
     }
 
@@ -171,7 +174,7 @@ impl Shot<'_> {
         if look.is_component && depth == 0 {
             let (state, shown) = state_of(value, &look);
             match object.identity() {
-                Some(identity) => self.objects.push(Sighting { identity, state, is_opaque: shown < 3 }),
+                Some(identity) => self.objects.push(Sighting { identity, state, is_opaque: shown < TELLING_MEMBERS }),
                 None => (self.unseen, self.doubts) = (digest((self.unseen, state)), self.doubts | Doubts::HIDDEN),
             }
         }

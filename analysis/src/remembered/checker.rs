@@ -174,7 +174,10 @@ impl<'model> ResultChecker<'model> {
             }
             None => rerun.vindicated.extend(found.filter(|(_, matching)| matching.by_key).and(new.record.key)),
         }
-        let fate = if found.is_some_and(|(_, matching)| matching.by_key) { Fate::Matched } else { Fate::Unmatched };
+        let is_sure = |(old, matching): (&Record, Matching)| {
+            matching.by_key && matching.doubts == Doubts::NONE && old.outcome.member(CALLBACKS).is_none()
+        };
+        let fate = if found.is_some_and(is_sure) { Fate::Matched } else { Fate::Unmatched };
         rerun.fates.push((occurrence.position, cause.map_or(fate, Fate::Affected)));
         if let Some(cause) = cause {
             rerun.affected.extend(new.families.iter().map(|&family| (family, cause)));

@@ -98,11 +98,18 @@ impl OpenCall {
         OpenCall { key, ..open }
     }
 
-    pub fn of_callback(call: &Call<'_>, tools: &mut Tools<'_>) -> OpenCall {
+    /// The objects that it is given stem from the call around it.
+    pub fn of_callback(call: &Call<'_>, outer: &OpenCall, tools: &mut Tools<'_>) -> OpenCall {
         let method = &call.definitions[call.method];
         let given = call.entry.iter().skip(usize::from(method.has_receiver()) + usize::from(method.captured));
         let mut shot = tools.shot(call, true);
         let arguments = given.map(|value| shot.glance(value)).collect();
+        let inputs: Vec<FamilyId> = outer.objects.iter().map(|(_, family)| *family).collect();
+        for (index, sighting) in shot.objects.into_iter().enumerate() {
+            let hash = digest((outer.key, outer.answers, outer.callbacks.len(), index));
+            let doubts = outer.doubts | outer.input_doubts.without(Doubts::CALLER);
+            tools.histories.made(sighting, &Deed { hash, doubts, origin: origin(call), inputs: &inputs }, None);
+        }
         OpenCall { nesting: call.nesting, is_callback: true, arguments, ..OpenCall::default() }
     }
 
@@ -150,8 +157,8 @@ impl OpenCall {
         outer: Option<&mut OpenCall>,
         tools: &mut Tools<'_>,
     ) -> Ended {
-        let (mut outcome, mut changed_slots, mut left): (Vec<(Arc<str>, Tree)>, Vec<usize>, Vec<Sighting>) =
-            Default::default();
+        let mut outcome: Vec<(Arc<str>, Tree)> = Vec::new();
+        let (mut changed_slots, mut left) = (Vec::new(), Vec::new());
         for (slot, (entry, exit)) in call.entry.iter().zip(ending.exit.iter()).enumerate() {
             if entry.is_stored_with(exit) || matches!(exit.data(), Data::NotCaptured) {
                 continue;

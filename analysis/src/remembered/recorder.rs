@@ -182,7 +182,8 @@ impl<'model> Recorder<'model> {
         };
         match &self.habits[call.method.index()] {
             Some(Habits { role: Role::Callback, .. }) if outer.has_room_for_callback() => {
-                lane.push(OpenCall::of_callback(call, &mut self.tools));
+                let callback = OpenCall::of_callback(call, outer, &mut self.tools);
+                lane.push(callback);
             }
             _ => outer.doubts |= Doubts::CALLER,
         }

@@ -53,6 +53,7 @@ pub(super) struct Matching {
 
 #[derive(Clone, Copy)]
 pub(super) enum Fate {
+    /// It had a remembered input, and depends on nothing else.
     Matched,
     Unmatched,
     /// It is that change, or follows from it.
