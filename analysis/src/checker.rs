@@ -135,7 +135,13 @@ impl Observer for Checker<'_> {
             let (key, model) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
             self.coverage.checked_methods.insert(key.clone());
             let accepted = self.model.accepted.of_method(key);
-            self.values.prepare(call, &model.values, self.classes.invariants_for(self.model, key), accepted, &self.asked);
+            self.values.prepare(
+                call,
+                &model.values,
+                self.classes.invariants_for(self.model, key),
+                accepted,
+                &self.asked,
+            );
             let names = &mut self.sequences.names;
             let guarded = self.guards.as_mut().and_then(|guards| guards.automaton(call, names));
             let allowances = Allowances::new(self.model, Owner::Method(key.clone()), names);

@@ -70,7 +70,14 @@ impl<'model> ValueChecker<'model> {
     }
 
     /// Must come before the method's first call.
-    pub fn prepare(&mut self, call: &Call<'_>, model: &'model ValueModel, class: &ClassInvariants, accepted: &Changes, asked: &Asked) {
+    pub fn prepare(
+        &mut self,
+        call: &Call<'_>,
+        model: &'model ValueModel,
+        class: &ClassInvariants,
+        accepted: &Changes,
+        asked: &Asked,
+    ) {
         let mut facts: Vec<Fact> = infer(model);
         // Only calls that return are evidence for a class's invariants, so only such a method is held to them at entry.
         let always_returned = model.cases.keys().all(|case| matches!(case, Case::Returned(..)));

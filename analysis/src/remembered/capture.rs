@@ -21,6 +21,10 @@ const NESTED_MEMBERS: usize = 12;
 /// An object of unknown origin that shows fewer plain members may be any other.
 const TELLING_MEMBERS: usize = 5;
 
+/// A file counts as an object, since what a component writes to it is what the component later reads.
+const FILES: [&str; 3] = ["java.io.File", "sun.nio.fs.UnixPath", "sun.nio.fs.WindowsPath"];
+const FILE_BIT: u64 = 1 << 63;
+
 pub(super) struct Camera {
     pub circumstances: Circumstances,
     /// By shape id.
@@ -59,6 +63,12 @@ pub(super) struct Sighting {
     pub state: u64,
     /// Its state shows too little to tell it from another object.
     pub is_opaque: bool,
+}
+
+impl Sighting {
+    pub fn is_a_file(self) -> bool {
+        self.identity.id & FILE_BIT != 0
+    }
 }
 
 impl Camera {
@@ -120,6 +130,10 @@ impl Shot<'_> {
             Some((shape, class)) => {
                 if let ("java.lang.Class", Data::Text(name)) = (class, value.data()) {
                     self.unseen = digest((self.unseen, self.code.callers_structure(name.kept)));
+                }
+                if let (true, Data::Text(path)) = (self.is_input && FILES.contains(&class), value.data()) {
+                    let identity = Identity { id: digest(path.kept) | FILE_BIT, turn: 0 };
+                    self.objects.push(Sighting { identity, state: 0, is_opaque: false });
                 }
                 Tree::typed(self.look(shape).class.clone(), plain)
             }

@@ -12,6 +12,7 @@ const CHANGING: &str = "accumulate add advance append attach clear close compute
                         drain enqueue execute fill flush increment insert load merge move next offer poll pop prepend \
                         push put read register remove replace reset retain run save seek set shift skip sort store take \
                         update write";
+const WRITING: &str = "append print println write";
 const CONFIGURING: &str = "add clear configure disable enable init install register remove reset set unregister use";
 const PRODUCING: &str = "build builder clone copy create decode deep from make new of open parse read to value with";
 const VIEWING: &str = "add append as at child element entry find first get insert item iterator last list lookup next node \
@@ -29,6 +30,8 @@ pub(super) struct Habits {
     pub changes_receiver: bool,
     /// Its name says that it changes something, which an immutable class does by returning a new object.
     pub sounds_changing: bool,
+    /// It puts its arguments out.
+    pub writes: bool,
     /// A static method that sets something up for later calls.
     pub configures: bool,
     /// Its result is a new thing, and not a view of its receiver.
@@ -71,6 +74,7 @@ impl Habits {
             hash: digest((class, method.lasting_name(), method.descriptor.split(')').next())),
             changes_receiver: method.may_write,
             sounds_changing: is_among(CHANGING),
+            writes: is_among(WRITING) && !method.parameters.is_empty(),
             configures: method.kind == MethodKind::Static && method.result == "V" && is_among(CONFIGURING),
             produces: method.kind != MethodKind::Instance
                 || is_among(PRODUCING)

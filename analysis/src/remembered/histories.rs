@@ -29,6 +29,8 @@ struct Family {
     doubts: Doubts,
     origin: Origin,
     was_changed: bool,
+    /// Of a file: whether an object that was opened on it has been written to.
+    is_written: Option<bool>,
 }
 
 struct Member {
@@ -53,6 +55,8 @@ pub(super) struct Past {
     pub doubts: Doubts,
     /// Some of it lies in another scenario.
     pub is_foreign: bool,
+    /// It holds a file whose content is part of the history.
+    pub knows_its_file: bool,
 }
 
 /// What a call passes on to the objects that it makes or changes.
@@ -73,14 +77,21 @@ impl Histories {
             self.made(sighting, &deed, None);
         }
         let Some(member) = self.objects.get_mut(&identity.id) else {
-            return Past { family: FamilyId::MAX, hash: 0, doubts: Doubts::UNTRACKED, is_foreign: false };
+            return Past {
+                family: FamilyId::MAX,
+                hash: 0,
+                doubts: Doubts::UNTRACKED,
+                is_foreign: false,
+                knows_its_file: false,
+            };
         };
         // It changed through a way that is not recorded, such as a list that it had given out.
         if std::mem::replace(&mut member.state, state) != state {
             member.path = digest((member.path, state));
         }
         let doubts = Doubts::UNTRACKED.when(identity.turn > member.calls);
-        let mut past = Past { family: member.family, hash: member.path, doubts, is_foreign: false };
+        let mut past =
+            Past { family: member.family, hash: member.path, doubts, is_foreign: false, knows_its_file: false };
         let first = reach.len();
         reach.push(member.family);
         for next in first.. {
@@ -88,6 +99,7 @@ impl Histories {
             past.hash = digest((past.hash, family.history));
             past.doubts |= family.doubts;
             past.is_foreign |= family.origin.scenario != origin.scenario;
+            past.knows_its_file |= family.is_written == Some(true);
             for held in &family.holds {
                 if reach.len() - first < MAX_REACH && !reach[first..].contains(held) {
                     reach.push(*held);
@@ -118,7 +130,14 @@ impl Histories {
         let family = family.unwrap_or_else(|| {
             let Deed { hash: history, doubts, origin, inputs } = *deed;
             let holds = inputs.iter().copied().filter(|&input| input != FamilyId::MAX).take(MAX_REACH).collect();
-            self.families.push(Family { history, holds, doubts, origin, was_changed: false });
+            self.families.push(Family {
+                history,
+                holds,
+                doubts,
+                origin,
+                was_changed: false,
+                is_written: sighting.is_a_file().then_some(false),
+            });
             self.families.len() as FamilyId - 1
         });
         if let Some(parent) = parent.filter(|&parent| parent != family) {
@@ -135,6 +154,16 @@ impl Histories {
             deed.doubts.without(Doubts::DATED) | Doubts::UNTRACKED.when(family.origin.thread != deed.origin.thread);
         family.was_changed = true;
         deed.inputs.iter().for_each(|&input| self.hold(id, input));
+    }
+
+    /// Makes the family's history that of the files which it was opened on.
+    pub fn wrote(&mut self, writer: FamilyId) {
+        for held in self.families.get(writer as usize).map_or(Vec::new(), |family| family.holds.clone()) {
+            if let Some(is_written) = &mut self.families[held as usize].is_written {
+                *is_written = true;
+                self.hold(held, writer);
+            }
+        }
     }
 
     /// The state in which a call left it.

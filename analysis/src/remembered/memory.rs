@@ -63,24 +63,6 @@ impl Memory {
         self.trim(MAX_BYTES);
     }
 
-<<<<<<< HEAD
-=======
-    /// Makes the results of a check the precedent at once. What was unstable stays masked.
-    pub fn accept(&mut self, changes: Memory) {
-        for (scenario, new) in changes.transcripts {
-            let Some(old) = self.transcripts.get_mut(&scenario) else { continue };
-            let new = old.succeeded_by(new, |_, _| true);
-            for record in new.records.into_iter().filter(|record| record.is_confirmed) {
-                let is_same_call = |old: &&mut Record| match record.key {
-                    _ if old.slot == record.slot && old.has_input_of(&record) => old.has_name_of(&record),
-                    key => key.is_some() && old.key == key,
-                };
-                old.records.iter_mut().filter(is_same_call).for_each(|old| old.outcome = record.outcome.clone());
-            }
-        }
-    }
-
->>>>>>> a57f3b9 (Hold a library to what its callers use, whichever class declares it)
     pub(crate) fn forget_texts(&mut self, is_secret: &impl Fn(&str) -> bool) {
         let records = self.transcripts.values_mut().flat_map(|transcript| &mut transcript.records);
         records.for_each(|record| record.outcome.forget_texts(is_secret));

@@ -44,7 +44,7 @@ impl NewOutcomes {
                 out_of_step.into_iter().filter_map(|record| Some((record.key?, record))).collect();
             for old in &mut old.records {
                 let new = by_slot.get(&old.slot).or_else(|| by_key.get(&old.key?));
-                if let Some(new) = new.filter(|new| new.method == old.method) {
+                if let Some(new) = new.filter(|new| new.has_name_of(old)) {
                     (old.key, old.outcome) = (new.key, new.outcome.clone());
                     old.doubts |= new.doubts | Doubts::ACCEPTED;
                 }

@@ -36,6 +36,7 @@ pub(super) struct OpenCall {
     /// The difference that a call inside it showed first.
     pub cause: Option<usize>,
     input_doubts: Doubts,
+    knows_its_file: bool,
     arguments: Vec<Tree>,
     key: u64,
     input: [u16; INPUT_PARTS],
@@ -85,6 +86,7 @@ impl OpenCall {
                 let past = tools.histories.past(sighting, origin(call), &mut open.reach);
                 key = digest((key, past.hash));
                 open.input_doubts |= past.doubts;
+                open.knows_its_file |= past.knows_its_file;
                 open.objects.push((slot, past.family));
                 if past.is_foreign {
                     deal_out(&Tree::Integer(past.hash as i64), &mut open.input, &mut leaves);
@@ -180,6 +182,7 @@ impl OpenCall {
         }
         // A lambda that was called is known by its answers.
         let doubts = self.doubts | self.input_doubts.without(Doubts::CALLER.when(self.is_known_by_its_callbacks(call)));
+        let doubts = doubts.without(Doubts::OUTSIDE.when(self.knows_its_file));
         let inputs: Vec<FamilyId> = self.objects.iter().map(|(_, family)| *family).collect();
         let deed = Deed { hash: digest((self.key, self.answers)), doubts, origin: origin(call), inputs: &inputs };
         let effect = Effect { changed_slots: &changed_slots, returns_receiver, made: &made, left: &left };
@@ -230,6 +233,9 @@ impl OpenCall {
             if effect.changed_slots.contains(&slot) || if is_receiver(slot) { changes_receiver } else { is_command } {
                 histories.changed(family, &Deed { inputs: if is_receiver(slot) { deed.inputs } else { &[] }, ..deed });
                 has_changed_any = true;
+                if is_receiver(slot) && habits.writes {
+                    histories.wrote(family);
+                }
             }
         }
         let parent =
