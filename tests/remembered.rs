@@ -121,3 +121,11 @@ fn one_run_enforces_no_result() {
     lab.run(&format!("precedent learn --component Post* {}", version(&lab, "first", &[]))).expect(0);
     assert_eq!(summaries(&lab.findings(&version(&lab, "second", &[("by=road", "by=rail")]))), [""; 0]);
 }
+
+#[test]
+fn a_class_that_can_no_longer_be_initialised_is_a_finding() {
+    let lab = learned();
+    let edits = [("private static int issued;", "private static int issued = Integer.parseInt(\"x\");")];
+    let findings = lab.findings(&version(&lab, "second", &edits));
+    assert_eq!(summaries(&findings), ["Post.<clinit> threw NumberFormatException, so its class cannot be used"]);
+}

@@ -9,6 +9,7 @@ use crate::accepting::{Deltas, Owner};
 use crate::asked::Asked;
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::guards::GuardChecker;
+use crate::initialisers;
 use crate::invariants::ValueChecker;
 use crate::learner::{components_of, entry_at, is_modelled};
 use crate::model::ClassCache;
@@ -154,7 +155,12 @@ impl Observer for Checker<'_> {
             );
             Some(Box::new(KnownMethod { order, endings: model.endings }))
         });
-        let Some(known) = known else { return };
+        let Some(known) = known else {
+            if let Some(objection) = initialisers::objection(call, ending, self.model) {
+                self.log.report(call.definitions, occurrence, FindingKind::Exception, 0, || objection);
+            }
+            return;
+        };
         self.coverage.checked_calls += 1;
         self.values.observe(call, ending, occurrence, &mut self.log);
         if let Some(objection) = known.endings.objection(call, ending.outcome) {

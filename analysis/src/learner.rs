@@ -182,6 +182,7 @@ impl Observer for Learner {
                 return;
             }
             if !is_modelled(&call.definitions[call.method]) {
+                self.model.notes.extend(crate::initialisers::failure(call, ending));
                 return;
             }
             self.add_method(call);

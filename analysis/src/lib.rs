@@ -12,6 +12,7 @@ mod finding;
 mod finding_log;
 pub mod guards;
 mod held_calls;
+mod initialisers;
 pub mod invariants;
 mod learner;
 mod method_key;

@@ -13,6 +13,8 @@ const CHANGING: &str = "accumulate add advance append attach clear close compute
                         push put read register remove replace reset retain run save seek set shift skip sort store take \
                         update write";
 const WRITING: &str = "append print println write";
+/// With arguments and a product, such a method changes no more of its receiver than caches.
+const TRANSFORMING: &str = "convert decode deserialize encode format from load parse read render serialize to write";
 const CONFIGURING: &str = "add clear configure disable enable init install register remove reset set unregister use";
 const PRODUCING: &str = "build builder clone copy create decode deep from make new of open parse read to value with";
 const VIEWING: &str = "add append as at child element entry find first get insert item iterator last list lookup next node \
@@ -30,6 +32,7 @@ pub(super) struct Habits {
     pub changes_receiver: bool,
     /// Its name says that it changes something, which an immutable class does by returning a new object.
     pub sounds_changing: bool,
+    pub transforms: bool,
     /// It puts its arguments out.
     pub writes: bool,
     /// A static method that sets something up for later calls.
@@ -74,6 +77,7 @@ impl Habits {
             hash: digest((class, method.lasting_name(), method.descriptor.split(')').next())),
             changes_receiver: method.may_write,
             sounds_changing: is_among(CHANGING),
+            transforms: is_among(TRANSFORMING) && method.parameters.iter().any(|each| each.descriptor.starts_with('L')),
             writes: is_among(WRITING) && !method.parameters.is_empty(),
             configures: method.kind == MethodKind::Static && method.result == "V" && is_among(CONFIGURING),
             produces: method.kind != MethodKind::Instance

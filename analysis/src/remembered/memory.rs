@@ -38,6 +38,11 @@ impl Memory {
         self.transcripts.values().map(|transcript| transcript.records.len()).sum()
     }
 
+    /// Whether a learned run loaded the class.
+    pub(crate) fn has_seen(&self, class: &str) -> bool {
+        self.classes.contains_key(class)
+    }
+
     /// How many of the calls have held in two runs.
     pub fn confirmed_calls(&self) -> usize {
         self.transcripts

@@ -224,9 +224,11 @@ impl OpenCall {
         let is_command = method.result == "V" && method.kind != MethodKind::Constructor || effect.returns_receiver;
         let makes_its_like = !effect.returns_receiver && precedent_trace::java_type(&method.result) == method.class;
         // One that writes into an argument, as a serialiser does, has done its work there.
-        let changes_receiver = habits.changes_receiver
-            || habits.sounds_changing && !makes_its_like
-            || is_command && effect.changed_slots.iter().all(|&slot| slot == 0);
+        let fills_an_argument = effect.changed_slots.iter().any(|&slot| slot > 0);
+        let has_product = fills_an_argument || !is_command && method.result.starts_with(['L', '[']);
+        let changes_receiver = (habits.changes_receiver || habits.sounds_changing && !makes_its_like)
+            && !(habits.transforms && has_product)
+            || is_command && !fills_an_argument;
         let is_receiver = |slot: usize| slot == 0 && method.kind == MethodKind::Instance;
         let mut has_changed_any = false;
         for &(slot, family) in &self.objects {

@@ -150,9 +150,10 @@ impl Evidence {
         self.activity.extend(activity);
     }
 
-    /// A command that failed may not have come far, and its failure is the better explanation.
+    /// A command that failed may not have come far, and its failure is the better explanation. So is a class that
+    /// could not be initialised.
     fn relevance(&self, request: &Request) -> Result<()> {
-        if self.has_failed {
+        if self.has_failed || self.coverage.checked_calls == 0 && !self.findings.is_empty() {
             return Ok(());
         }
         scope_audit::components_ran(&request.options, &self.activity)?;
