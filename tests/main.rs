@@ -5,6 +5,7 @@ mod accepting;
 mod bad_input;
 mod bare_agent;
 mod borders;
+mod build_tools;
 mod commands;
 mod contracts;
 mod daikon;

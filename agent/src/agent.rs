@@ -10,12 +10,23 @@ use precedent_store::job::{Delivery, Presence};
 use precedent_trace::Verdict;
 
 use crate::classes::Classes;
-use crate::jvm::Tool;
-use crate::launch::Launch;
+use crate::gradle::InitScript;
+use crate::jvm::{Object, Tool};
+use crate::launch::{BuildTool, Launch};
 use crate::output::Output;
 use crate::scenarios::Scenarios;
 use crate::shapes::Shapes;
 use precedent_secrets::Secrets;
+
+/// Surefire loads a module's tests and their class path with it, when it does not fork.
+const SUREFIRE_LOADER: &str = "org/apache/maven/surefire/booter/IsolatedClassLoader";
+
+/// What there is to do in a JVM.
+pub enum Duty {
+    Watch(Box<Agent>),
+    Pass(InitScript),
+    Nothing,
+}
 
 pub struct Agent {
     pub tool: Tool,
@@ -25,6 +36,7 @@ pub struct Agent {
     pub secrets: Secrets,
     pub output: Output,
     scenario: String,
+    is_in_maven: bool,
     /// `None` for an agent that was not started by the command line.
     presence: Option<&'static Presence>,
     has_stopped: AtomicBool,
@@ -37,30 +49,44 @@ pub fn say(error: &anyhow::Error) {
 }
 
 impl Agent {
-    /// `None` if this JVM is not to be watched.
-    pub fn new(argument: &str, launch: Launch, tool: Tool) -> Result<Option<Agent>> {
+    pub fn duty(argument: &str, launch: Launch, tool: Tool) -> Result<Duty> {
         let given = Options::from_agent_argument(argument)?;
         let job = given.path(Key::Job);
         let (presence, mut options) = match &job {
             Some(job) => {
                 let announced = Presence::announce(job, &launch.name()).context("cannot reach its job")?;
-                let Some((presence, options)) = announced else { return Ok(None) };
+                let Some((presence, options)) = announced else { return Ok(Duty::Nothing) };
                 // Its lock must last as long as the process.
                 (Some(&*Box::leak(Box::new(presence))), options)
             }
             None => (None, given),
         };
-        if launch.is_build_tool() {
-            return Ok(None);
-        }
         let mut set_up = || {
+            let is_in_maven = match (launch.build_tool(), &job) {
+                (None, _) => false,
+                (Some(BuildTool::Maven), Some(_)) => true,
+                (Some(BuildTool::GradleClient), Some(job)) => return InitScript::write(job).map(Duty::Pass),
+                (Some(_), _) => return Ok(Duty::Nothing),
+            };
             let output = Output::new(&mut options, &launch, job.as_deref())?;
             let scope = Scope::new(&options)?;
             let secrets = Secrets::new(&scope.secret_words, settings(tool));
             let scenario = launch.scenario(&secrets);
             let classes = Classes::new(scope, &launch, presence)?;
             let (scenarios, shapes, has_stopped, failure) = Default::default();
-            Ok(Agent { tool, classes, scenarios, shapes, secrets, output, scenario, presence, has_stopped, failure })
+            Ok(Duty::Watch(Box::new(Agent {
+                tool,
+                classes,
+                scenarios,
+                shapes,
+                secrets,
+                output,
+                scenario,
+                is_in_maven,
+                presence,
+                has_stopped,
+                failure,
+            })))
         };
         match (set_up(), presence) {
             (Err(error), Some(presence)) => {
@@ -68,10 +94,15 @@ impl Agent {
                 presence.begin_watching()?;
                 let (tests, matched_patterns) = Default::default();
                 presence.deliver(&Delivery { verdict: Verdict::Passed, tests, matched_patterns, outcome })?;
-                Ok(None)
+                Ok(Duty::Nothing)
             }
-            (agent, _) => agent.map(Some),
+            (duty, _) => duty,
         }
+    }
+
+    /// Whether the classes of a loader are looked at. Maven's own never are.
+    pub fn sees(&self, loader: Object<'_>) -> Result<bool> {
+        Ok(!self.is_in_maven || loader.class().name()? == SUREFIRE_LOADER)
     }
 
     pub fn start(&'static self) -> Result<()> {

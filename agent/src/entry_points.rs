@@ -10,12 +10,15 @@ use jvmti_bindings::sys::jni::{JNI_OK, JNIEnv, JavaVM, jclass, jint, jobject, jt
 use jvmti_bindings::sys::jvmti::{self, jvmtiEnv};
 use precedent_trace::{Definition, Verdict};
 
-use crate::agent::{Agent, say};
+use crate::agent::{Agent, Duty, say};
+use crate::gradle::InitScript;
 use crate::jvm::{Answer, Jvm, Tool};
 use crate::launch::Launch;
 use crate::shim;
 
 static AGENT: OnceLock<Agent> = OnceLock::new();
+/// In Gradle's client, where there is no `AGENT`.
+static INIT_SCRIPT: OnceLock<(InitScript, Tool)> = OnceLock::new();
 static KNOWS_EXIT_STATUS: OnceLock<bool> = OnceLock::new();
 
 /// Runs `work` unless the agent has stopped. If it fails or panics, the agent gives up.
@@ -57,8 +60,18 @@ fn load(jvmti: &Jvmti, argument: &str) -> Result<()> {
         bail!("it was given twice, and only the first counts");
     }
     let launch = Launch::of(|name| jvmti.get_system_property(name).unwrap_or_default());
-    let Some(agent) = Agent::new(argument, launch, Tool::new(jvmti))? else { return Ok(()) };
-    AGENT.get_or_init(|| agent);
+    let tool = Tool::new(jvmti);
+    match Agent::duty(argument, launch, tool)? {
+        Duty::Watch(agent) => AGENT.get_or_init(|| *agent),
+        Duty::Pass(script) => {
+            INIT_SCRIPT.get_or_init(|| (script, tool));
+            let mut callbacks = jvmti::jvmtiEventCallbacks::default();
+            callbacks.ClassFileLoadHook = Some(class_file_load_hook);
+            jvmti.set_event_callbacks(callbacks).answered()?;
+            return jvmti.enable_events_global(&[jvmti::JVMTI_EVENT_CLASS_FILE_LOAD_HOOK]).answered();
+        }
+        Duty::Nothing => return Ok(()),
+    };
     KNOWS_EXIT_STATUS.get_or_init(|| precedent_os::on_exit(|status| finish(Verdict::from_exit_status(status))));
     guarded(|agent| {
         // The hook of an agent that can retransform runs after the others, so JaCoCo gets the bytes that it knows.
@@ -123,19 +136,32 @@ unsafe extern "system" fn class_file_load_hook(
     if loader.is_null() || length <= 0 {
         return;
     }
-    guarded(|agent| {
-        // SAFETY: the JVM passes this thread's environment, a reference or null, and `length` bytes.
-        let (jvm, bytes) = unsafe { (Jvm::new(agent.tool, jni), std::slice::from_raw_parts(bytes, length as usize)) };
-        // SAFETY: as above.
-        let location = unsafe { jvm.object(protection_domain) }.and_then(|domain| domain.code_location());
-        if let Some(probed) = agent.classes.probe(bytes, location.as_deref(), &agent.secrets.names, &agent.output)? {
-            // SAFETY: the copy fills a new allocation of its size, which the JVM takes over through its two pointers.
-            unsafe {
-                let copy = agent.tool.jvmti().allocate_raw(probed.len() as i64).answered()?;
-                copy.copy_from_nonoverlapping(probed.as_ptr(), probed.len());
-                (*new_length, *new_bytes) = (probed.len() as jint, copy);
-            }
+    // SAFETY: the JVM passes `length` bytes.
+    let bytes = unsafe { std::slice::from_raw_parts(bytes, length as usize) };
+    let replace = |tool: Tool, rewritten: Option<Vec<u8>>| {
+        let Some(rewritten) = rewritten else { return Ok(()) };
+        // SAFETY: the copy fills a new allocation of its size, which the JVM takes over through its two pointers.
+        unsafe {
+            let copy = tool.jvmti().allocate_raw(rewritten.len() as i64).answered()?;
+            copy.copy_from_nonoverlapping(rewritten.as_ptr(), rewritten.len());
+            (*new_length, *new_bytes) = (rewritten.len() as jint, copy);
         }
         Ok(())
+    };
+    if let Some((script, tool)) = INIT_SCRIPT.get()
+        && let Err(error) = without_panic(|| replace(*tool, script.pass_to(bytes)?))
+    {
+        say(&error);
+    }
+    guarded(|agent| {
+        // SAFETY: the JVM passes this thread's environment.
+        let jvm = unsafe { Jvm::new(agent.tool, jni) };
+        // SAFETY: the JVM passes references or null.
+        let (loader, domain) = unsafe { (jvm.object(loader), jvm.object(protection_domain)) };
+        if !loader.map_or(Ok(false), |loader| agent.sees(loader))? {
+            return Ok(());
+        }
+        let location = domain.and_then(|domain| domain.code_location());
+        replace(agent.tool, agent.classes.probe(bytes, location.as_deref(), &agent.secrets.names, &agent.output)?)
     });
 }

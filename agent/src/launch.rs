@@ -8,16 +8,18 @@ use precedent_trace::Run;
 
 use precedent_secrets::Secrets;
 
-/// Build tools' own JVMs. They use many of the libraries that users watch, and only start the JVMs that matter.
-const BUILD_TOOLS: &[&str] = &[
-    "org.codehaus.plexus.classworlds.",
-    "org.apache.maven.wrapper.",
-    "org.gradle.launcher.",
-    "org.gradle.wrapper.",
-    "gradle-wrapper.jar",
-    "gradle-gradle-cli-main-",
-    "gradle-launcher-",
-    "org.jetbrains.kotlin.daemon.",
+/// Build tools' own JVMs, by how their commands begin. They use many of the libraries that users watch.
+const BUILD_TOOLS: &[(&str, BuildTool)] = &[
+    ("org.codehaus.plexus.classworlds.", BuildTool::Maven),
+    ("org.apache.maven.wrapper.", BuildTool::Maven),
+    ("org.gradle.launcher.GradleMain", BuildTool::GradleClient),
+    ("org.gradle.wrapper.", BuildTool::GradleClient),
+    ("gradle-wrapper.jar", BuildTool::GradleClient),
+    ("gradle-gradle-cli-main-", BuildTool::GradleClient),
+    ("gradle-launcher-", BuildTool::GradleClient),
+    ("org.gradle.launcher.", BuildTool::Daemon),
+    ("worker.org.gradle.process.internal.worker.GradleWorkerMain 'Gradle Worker Daemon", BuildTool::Daemon),
+    ("org.jetbrains.kotlin.daemon.", BuildTool::Daemon),
 ];
 
 /// Their arguments name temporary files, or choose tests, so they are no part of the scenario's name.
@@ -37,6 +39,14 @@ const TEST_RUNNERS: &[&str] = &[
 ];
 
 const MAX_SCENARIO_CHARACTERS: usize = 300;
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum BuildTool {
+    /// It runs tests itself if it is told not to fork.
+    Maven,
+    GradleClient,
+    Daemon,
+}
 
 pub struct Launch {
     /// The main class or the `-jar` file's name, and the arguments.
@@ -67,15 +77,19 @@ impl Launch {
         }
     }
 
-    pub fn is_build_tool(&self) -> bool {
-        BUILD_TOOLS.iter().any(|tool| self.command.starts_with(tool))
+    pub fn build_tool(&self) -> Option<BuildTool> {
+        BUILD_TOOLS.iter().find(|(command, _)| self.command.starts_with(command)).map(|&(_, tool)| tool)
+    }
+
+    pub fn is_test_runner(&self) -> bool {
+        self.build_tool() == Some(BuildTool::Maven)
+            || TEST_RUNNERS.iter().any(|runner| self.command.starts_with(runner))
     }
 
     pub fn scenario(&self, secrets: &Secrets) -> String {
         // Masking comes first, since it also learns the secrets among the arguments.
         let masked = secrets.mask_command(self.command.trim_end());
-        let is_test_runner = TEST_RUNNERS.iter().any(|runner| self.command.starts_with(runner));
-        if is_test_runner { "test runner" } else { &masked }.chars().take(MAX_SCENARIO_CHARACTERS).collect()
+        if self.is_test_runner() { "test runner" } else { &masked }.chars().take(MAX_SCENARIO_CHARACTERS).collect()
     }
 
     /// Tells this JVM's files from those of others, and sorts them by age.

@@ -6,6 +6,7 @@ mod buffer;
 mod classes;
 mod entry_points;
 mod evaluation;
+mod gradle;
 mod jvm;
 mod launch;
 mod output;

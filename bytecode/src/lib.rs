@@ -4,7 +4,7 @@
 //! - `edit` inserts code into a method and relocates all that refers to an offset. It knows nothing of probes.
 //! - `survey` finds what code reads and changes.
 //! - `probes` decides what code goes where.
-//! - `hooks` makes a test framework say what it runs.
+//! - `hooks` makes a test framework say what it runs, and `arguments` adds to those of a `main` method.
 //! - `agent_probes` and `getter` read code that agents may have rewritten.
 //! - `program` compiles such code for the evaluator of getters.
 //!
@@ -14,6 +14,7 @@
 #![forbid(unsafe_code)]
 
 mod agent_probes;
+mod arguments;
 mod classfile;
 mod edit;
 mod error;
@@ -23,6 +24,7 @@ mod probes;
 pub mod program;
 mod survey;
 
+pub use arguments::prepend_argument;
 pub use classfile::class::Class;
 pub use classfile::method::Method;
 pub use classfile::pool::Pool;

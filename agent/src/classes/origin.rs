@@ -49,6 +49,7 @@ pub struct Origins {
     java_home: PathBuf,
     working_directory: PathBuf,
     main_jar: Option<PathBuf>,
+    is_test_runner: bool,
 }
 
 /// For a generated class, a name that is the same in every run.
@@ -73,7 +74,7 @@ pub fn is_launcher(class: &str) -> bool {
 impl Origins {
     pub fn new(launch: &Launch) -> Origins {
         let (java_home, working_directory) = (launch.java_home.clone(), launch.working_directory.clone());
-        Origins { java_home, working_directory, main_jar: launch.jar.clone() }
+        Origins { java_home, working_directory, main_jar: launch.jar.clone(), is_test_runner: launch.is_test_runner() }
     }
 
     /// `location` is a code source's URL.
@@ -107,13 +108,17 @@ impl Origins {
         let is_downloaded = |folder: &std::ffi::OsStr| {
             folder.to_str().is_some_and(|name| name.starts_with('.') || DEPENDENCY_FOLDERS.contains(&name))
         };
+        // A Gradle module may itself be called `lib`.
+        let is_output = jar.parent().is_some_and(|folder| folder.ends_with("build/libs") || folder.ends_with("target"));
+        // Tests run in their module's folder, and the project's other modules are beside it.
+        if is_output && self.is_test_runner {
+            return true;
+        }
         // Under the root, as in many containers, lies everything.
         self.working_directory.parent().is_some()
-            && jar.strip_prefix(&self.working_directory).is_ok_and(|below| {
-                let folder = below.parent().unwrap_or(below);
-                // A Gradle module may itself be called `lib`.
-                folder.ends_with("build/libs") || folder.ends_with("target") || !folder.iter().any(is_downloaded)
-            })
+            && jar
+                .strip_prefix(&self.working_directory)
+                .is_ok_and(|below| is_output || !below.parent().unwrap_or(below).iter().any(is_downloaded))
     }
 }
 
@@ -138,6 +143,7 @@ mod tests {
             java_home: "/jdk".into(),
             working_directory: "/my project".into(),
             main_jar: Some("/srv/app.jar".into()),
+            is_test_runner: false,
         };
         for (location, origin) in [
             ("file:/elsewhere/classes/", Origin::Own),

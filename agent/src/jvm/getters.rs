@@ -31,13 +31,13 @@ impl<'a> Object<'a> {
 
     /// Dotted.
     pub fn class_name(self) -> Option<String> {
-        self.ask("getClass", "java/lang/Class")?.ask_text("getName")
+        Some(self.class().name().ok()?.replace('/', "."))
     }
 
     fn getter(self, name: &str, descriptor: &str) -> Option<jmethodID> {
         let jni = &self.jvm.jni;
         // SAFETY: the reference is valid, and so is its class.
-        let id = unsafe { jni.get_method_id(jni.get_object_class(self.raw), name, descriptor) };
+        let id = unsafe { jni.get_method_id(self.class().0.raw, name, descriptor) };
         if self.jvm.failed() { None } else { id }
     }
 }

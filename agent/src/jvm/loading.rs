@@ -140,7 +140,7 @@ impl Jvm {
 }
 
 impl<'a> Object<'a> {
-    fn class(self) -> Class<'a> {
+    pub fn class(self) -> Class<'a> {
         // SAFETY: the reference is valid, and every object has a class.
         Class(Object { jvm: self.jvm, raw: unsafe { self.jvm.jni.get_object_class(self.raw) } })
     }

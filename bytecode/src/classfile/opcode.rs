@@ -34,6 +34,7 @@ pub const ASTORE_3: u8 = 78;
 pub const IASTORE: u8 = 79;
 pub const LASTORE: u8 = 80;
 pub const DASTORE: u8 = 82;
+pub const AASTORE: u8 = 83;
 pub const BASTORE: u8 = 84;
 pub const SASTORE: u8 = 86;
 pub const POP: u8 = 87;

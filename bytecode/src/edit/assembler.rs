@@ -87,7 +87,7 @@ impl Assembler {
         }
     }
 
-    fn with_operand(&mut self, opcode: u8, operand: u16) {
+    pub fn with_operand(&mut self, opcode: u8, operand: u16) {
         self.plain(opcode);
         put_u16(&mut self.bytes, operand);
     }

@@ -33,7 +33,13 @@ impl<'a> PoolAppender<'a> {
 
     pub fn class(&mut self, name: &'a [u8]) -> u16 {
         let name = self.utf8(name);
-        self.add(Constant::Class(name))
+        self.add(Constant::Named(tag::CLASS, name))
+    }
+
+    /// `text` is in modified UTF-8.
+    pub fn string(&mut self, text: &'a [u8]) -> u16 {
+        let text = self.utf8(text);
+        self.add(Constant::Named(tag::STRING, text))
     }
 
     pub fn method(&mut self, class: &'a str, name: &'a str, descriptor: &'a str) -> u16 {
@@ -83,10 +89,11 @@ const TYPICAL_BYTES: usize = 2048;
 
 #[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Constant<'a> {
-    /// A literal of this crate or a part of an existing constant, so its length fits two bytes.
+    /// Its length must fit two bytes.
     Utf8(&'a [u8]),
     Integer(i32),
-    Class(u16),
+    /// A tag, and the index of a text.
+    Named(u8, u16),
     /// A tag and two indexes.
     Pair(u8, u16, u16),
 }
@@ -103,8 +110,8 @@ impl Constant<'_> {
                 out.push(tag::INTEGER);
                 out.extend_from_slice(&value.to_be_bytes());
             }
-            Constant::Class(name) => {
-                out.push(tag::CLASS);
+            Constant::Named(tag, name) => {
+                out.push(tag);
                 put_u16(out, name);
             }
             Constant::Pair(tag, first, second) => {
