@@ -1,0 +1,10 @@
+package shop;
+
+import org.junit.jupiter.api.Test;
+
+class PricesTest {
+    @Test
+    void pricesTea() {
+        Prices.of("tea");
+    }
+}
