@@ -13,6 +13,7 @@ mod mutants;
 mod overhead;
 mod selection;
 mod sequences;
+mod suite;
 mod upgrades;
 mod verifier;
 
@@ -37,6 +38,7 @@ const USAGE: &str = "bench/run STUDY, which is one of:
   sequences       events that learn and check get through in a second
   silence [NAME...]
                   no findings in another place, time or JDK, or after edits to a client; needs faketime
+  suite           false alarms on the tests of Commons Text: again, shuffled, in parallel and after an upgrade
   upgrades [DIR/] [NAME...]
                   real library upgrades: each folder in DIR has a Client.java and a case.json";
 
@@ -55,6 +57,7 @@ fn main() -> Result<()> {
         ["overhead"] => overhead::run(),
         ["sequences"] => sequences::run(),
         ["silence", ref names @ ..] => upgrades::silence::run(names),
+        ["suite"] => suite::run(),
         ["upgrades", ref arguments @ ..] => upgrades::run(arguments),
         _ => bail!(USAGE),
     }
