@@ -108,7 +108,10 @@ impl Shot<'_> {
         let plain = match value.data() {
             Data::NotCaptured => return self.hidden(Tree::Unknown),
             Data::Null => return Tree::Null,
-            Data::Masked => return self.hidden(Tree::typed("".into(), Tree::Unknown)),
+            Data::Masked => {
+                self.doubts |= Doubts::SECRET;
+                return Tree::typed("".into(), Tree::Unknown);
+            }
             Data::Cycle => return Tree::typed("".into(), Tree::Unknown),
             Data::Collection(collection) => return self.items(collection, depth),
             Data::Object(_) => return value.shape().map_or(Tree::Unknown, |shape| self.object(value, shape, depth)),

@@ -16,13 +16,15 @@ impl Doubts {
     pub const STATIC_VALUE: Doubts = Doubts::of(Reads::STATIC_VALUE);
     pub const STATIC_TABLE: Doubts = Doubts::of(Reads::STATIC_TABLE);
     pub const SHUFFLED: Doubts = Doubts::of(Reads::SHUFFLED);
+    /// An input was a secret, whose value is not known.
+    pub const SECRET: Doubts = Doubts(1 << 7);
     /// A random id was masked in an input.
     pub const ID: Doubts = Doubts(1 << 8);
     /// The time, a directory or the host's name was masked in an input, or in an object's history.
     pub const CIRCUMSTANCE: Doubts = Doubts(1 << 9);
     /// An argument was nothing but such a thing, or an object was made from one.
     pub const DATED: Doubts = Doubts(1 << 10);
-    /// An input could not be seen whole, as with a stream or a secret.
+    /// An input could not be seen whole, as with a stream.
     pub const HIDDEN: Doubts = Doubts(1 << 11);
     /// It depends on code of the caller's whose work is not recorded, such as a comparator or a mock.
     pub const CALLER: Doubts = Doubts(1 << 12);
@@ -30,6 +32,8 @@ impl Doubts {
     pub const UNTRACKED: Doubts = Doubts(1 << 13);
     /// The outcome was accepted, so the model's hashes are not those of the code that gave it.
     pub const ACCEPTED: Doubts = Doubts(1 << 15);
+    /// It read a static value, in a JVM whose callers set such values.
+    pub const CONFIGURED: Doubts = Doubts(1 << 14);
 
     pub const fn of(reads: Reads) -> Doubts {
         Doubts(reads.0 as u16)

@@ -32,6 +32,7 @@ pub(super) struct Recorder<'model> {
     drafts: Vec<Option<Box<Draft>>>,
     /// By scenario id: a hash of the scenarios before it.
     afters: Vec<u64>,
+    was_configured: bool,
 }
 
 /// A scenario that is still running.
@@ -55,8 +56,8 @@ impl<'model> Recorder<'model> {
     pub fn new(run: &Run, model: Option<&'model Model>) -> Recorder<'model> {
         let camera = Camera::new(Circumstances::new(run));
         let tools = Tools { camera, code: Code::new(model), histories: Histories::default() };
-        let (habits, lanes, drafts, afters) = Default::default();
-        Recorder { tools, java: run.java_release, habits, lanes, drafts, afters }
+        let (habits, lanes, drafts, afters, was_configured) = Default::default();
+        Recorder { tools, java: run.java_release, habits, lanes, drafts, afters, was_configured }
     }
 
     /// `position` is how many calls have ended in the JVM.
@@ -206,6 +207,9 @@ impl<'model> Recorder<'model> {
         let site = call.site.map(|site| &call.definitions[site]).map(|site| (&site.class, &site.method));
         let place = digest((site, habits.hash));
         let configures = habits.configures && ended.families.is_empty();
+        self.was_configured |= configures;
+        let doubts = &mut ended.record.doubts;
+        *doubts |= Doubts::CONFIGURED.when(self.was_configured && doubts.has(Doubts::STATIC_VALUE));
         let draft = self.draft(call.scenario);
         if configures {
             draft.settings = digest((draft.settings, ended.record.key));

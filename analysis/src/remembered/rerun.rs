@@ -3,13 +3,14 @@
 use precedent_trace::Call;
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::open_call::Ended;
+use super::open_call::{CALLBACKS, Ended};
 
 use super::comparison::Difference;
 use super::doubts::Doubts;
 use super::histories::FamilyId;
 use super::transcript::{Index, Record};
 use super::tree::Tree;
+use super::wording::shown;
 use crate::finding_log::Occurrence;
 
 pub(super) struct Rerun<'model> {
@@ -94,7 +95,10 @@ impl<'model> Rerun<'model> {
         let (in_step, new) = (may_keep_step.then(|| self.step(call, ended)).flatten(), &ended.record);
         let old = in_step.or_else(|| self.index.by_key(new.key)).filter(|old| old.has_name_of(new))?;
         let by_key = old.key == new.key && self.index.by_key(new.key).is_some();
-        let matching = Matching { by_key, in_step: in_step.is_some(), doubts: old.doubts | new.doubts };
+        let doubts = old.doubts | new.doubts;
+        // Out of step, a secret may be any value.
+        let doubts = doubts | Doubts::CHANCE.when(in_step.is_none() && doubts.has(Doubts::SECRET));
+        let matching = Matching { by_key, in_step: in_step.is_some(), doubts };
         (!matching.doubts.has(Doubts::UNTRACKED)).then_some((old, matching))
     }
 
@@ -123,14 +127,22 @@ impl<'model> Rerun<'model> {
 }
 
 impl Change {
+    /// As with a name that a counter numbers.
+    fn is_only_in_digits(&self) -> bool {
+        let letters = |value: &Option<Tree>| {
+            value.iter().map(shown).collect::<String>().replace(|it: char| it.is_ascii_digit(), "")
+        };
+        letters(&self.difference.old) == letters(&self.difference.new)
+    }
+
     /// Whether nothing but the component's code can account for it.
     pub fn stands(&self, conditions: Conditions, vindicated: &FxHashSet<u64>) -> bool {
         let Matching { by_key, in_step, doubts } = self.matching;
         let is_in_step = in_step && conditions.has_same_callers;
         let is_known_by_key = by_key && self.record.key.is_some_and(|key| !vindicated.contains(&key));
         let is_undisturbed = conditions.has_same_callers && conditions.has_same_past && conditions.has_same_java;
-        let is_small =
-            matches!(self.difference.old, Some(Tree::Boolean(_) | Tree::Integer(_) | Tree::Items(_) | Tree::Null));
+        let is_small = self.difference.path[0] != CALLBACKS
+            && matches!(self.difference.old, Some(Tree::Boolean(_) | Tree::Integer(_) | Tree::Items(_) | Tree::Null));
         let has_other_code = conditions.has_changed_components || doubts.has(Doubts::ACCEPTED);
         let needs = |any: Doubts, condition: bool| !doubts.has(any) || condition;
         (is_in_step || is_known_by_key)
@@ -138,7 +150,9 @@ impl Change {
             // What came in unseen may have changed as well.
             && needs(Doubts::HIDDEN | Doubts::OUTSIDE, is_in_step && has_other_code)
             && needs(Doubts::CALLER, conditions.has_same_callers)
-            && needs(Doubts::STATIC_VALUE, is_in_step && conditions.has_same_past)
+            && needs(Doubts::SECRET, !in_step || is_in_step && conditions.has_changed_components)
+            && needs(Doubts::CONFIGURED, conditions.has_same_past)
+            && needs(Doubts::STATIC_VALUE, is_in_step && conditions.has_same_past || !is_small && !self.is_only_in_digits())
             && needs(Doubts::STATIC_TABLE, conditions.has_same_past && conditions.has_same_callers || !is_small)
     }
 }
