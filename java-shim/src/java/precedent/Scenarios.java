@@ -5,6 +5,9 @@ final class Scenarios {
     /** A thread copies it from the one that starts it, and so knows the scenario that it was started in. */
     private static final ThreadLocal<Integer> LAST_ENTERED = new InheritableThreadLocal<>();
 
+    /** Until then, no thread pays for a table of inheritable values. A thread's start publishes it to that thread. */
+    private static boolean hasBegun;
+
     private Scenarios() {}
 
     static void hook(Object subject, int number) {
@@ -17,6 +20,7 @@ final class Scenarios {
         try {
             int scenario = Native.hook(subject, number, stack.thread);
             if (scenario >= 0) {
+                hasBegun = true;
                 LAST_ENTERED.set(scenario);
             }
         } catch (OutOfMemoryError full) {
@@ -28,7 +32,7 @@ final class Scenarios {
 
     static int inherited() {
         try {
-            Integer scenario = LAST_ENTERED.get();
+            Integer scenario = hasBegun ? LAST_ENTERED.get() : null;
             return scenario == null ? 0 : scenario;
         } catch (OutOfMemoryError full) {
             return 0;
