@@ -31,7 +31,7 @@ pub enum Task {
     },
     Check {
         run: Run,
-        model: Model,
+        model: Box<Model>,
         file: Option<FindingsFile>,
     },
     Record(Arc<TraceFile>),

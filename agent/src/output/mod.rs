@@ -66,7 +66,7 @@ impl Output {
                 let file = is_bare
                     .then(|| FindingsFile::open(options.path(Key::Output), model.ignoring.clone()))
                     .transpose()?;
-                Task::Check { run, model, file }
+                Task::Check { run, model: Box::new(model), file }
             }
             _ => {
                 let directory = options.path(Key::Output).context("recording needs a folder; add output=DIR")?;
