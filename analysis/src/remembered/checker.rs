@@ -138,9 +138,21 @@ impl<'model> ResultChecker<'model> {
         !self.recorder.tools.code.changed_callers.iter().all(is_another_test)
     }
 
+    fn is_known_to_be_edited(&mut self, call: &Call<'_>) -> bool {
+        let changed = self.recorder.tools.code.changed_callers.len();
+        let Some(Some(Some(rerun))) = self.reruns.get(call.scenario.index()) else { return false };
+        let (then, was_edited) = rerun.is_edited;
+        let is_edited = was_edited || then < changed && self.is_edited(call.definitions, call.scenario);
+        self.reruns[call.scenario.index()]
+            .iter_mut()
+            .flatten()
+            .for_each(|rerun| rerun.is_edited = (changed, is_edited));
+        is_edited
+    }
+
     #[inline(never)]
     fn compare(&mut self, call: &Call<'_>, ending: &Ending<'_>, occurrence: Occurrence, new: &Ended) {
-        let may_keep_step = self.recorder.is_main_thread(call) && !self.is_edited(call.definitions, call.scenario);
+        let may_keep_step = self.recorder.is_main_thread(call) && !self.is_known_to_be_edited(call);
         let Some(Some(Some(rerun))) = self.reruns.get_mut(call.scenario.index()) else { return };
         let found = rerun.find(call, new, may_keep_step);
         let mut cause =

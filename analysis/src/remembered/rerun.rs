@@ -23,6 +23,8 @@ pub(super) struct Rerun<'model> {
     randomly_called: FxHashSet<&'model str>,
     /// The families that got other inputs by chance.
     strays: FxHashSet<FamilyId>,
+    /// How many of the callers' classes were known to have changed when this was last worked out, and whether one matters.
+    pub is_edited: (usize, bool),
     pub changes: Vec<Change>,
     /// The families that a changed call touched or made, each with that change.
     pub affected: FxHashMap<FamilyId, usize>,
@@ -75,7 +77,7 @@ impl<'model> Rerun<'model> {
     pub fn new(index: Index<'model>) -> Rerun<'model> {
         let random = index.transcript.records.iter().filter(|record| record.input.contains(&None));
         let randomly_called = random.map(|record| &*record.method).collect();
-        let (strays, changes, affected, vindicated, fates) = Default::default();
+        let (is_edited, strays, changes, affected, vindicated, fates) = Default::default();
         let components_keep_step = !index.transcript.setting.has_gaps;
         Rerun {
             index,
@@ -83,6 +85,7 @@ impl<'model> Rerun<'model> {
             components_keep_step,
             randomly_called,
             strays,
+            is_edited,
             changes,
             affected,
             vindicated,
