@@ -55,6 +55,7 @@ pub struct Launch {
     pub java_home: PathBuf,
     pub working_directory: PathBuf,
     java_release: u32,
+    java_version: String,
     started_millis: i64,
 }
 
@@ -71,6 +72,7 @@ impl Launch {
             },
             jar: jar.and_then(|jar| jar.canonicalize().ok()),
             java_home: property("java.home").into(),
+            java_version: property("java.vm.version"),
             java_release: property("java.vm.specification.version").trim_start_matches("1.").parse().unwrap_or(0),
             working_directory: std::env::current_dir().unwrap_or_default(),
             started_millis: SystemTime::now().duration_since(UNIX_EPOCH).unwrap_or_default().as_millis() as i64,
@@ -99,6 +101,7 @@ impl Launch {
 
     /// All the JVMs of a job are one run.
     pub fn run(&self, job: Option<&Path>, options: &Options) -> Run {
+        let version = self.java_version.split('+').next().filter(|version| version.contains('.')).unwrap_or_default();
         Run {
             id: job.and_then(Path::file_name).map_or_else(|| self.name(), |job| job.display().to_string()),
             process: std::process::id(),
@@ -108,6 +111,8 @@ impl Launch {
             home_directory: std::env::home_dir().unwrap_or_default().display().to_string(),
             host_name: precedent_os::host_name(),
             java_release: self.java_release,
+            // `java.version` is not set this early. It is the VM's less the build, and has no dot in a first release.
+            java_names: [&*self.java_home.to_string_lossy(), &self.java_version, version].map(str::to_owned).into(),
             scope: options.scope_pairs(),
         }
     }

@@ -5,7 +5,7 @@ use precedent_trace::Run;
 pub(crate) struct Ambient {
     started_millis: i64,
     year: i64,
-    /// Directories and the host name.
+    /// Directories, the host's name and the JDK's version.
     places: Vec<String>,
 }
 
@@ -15,7 +15,8 @@ const DAY_MILLIS: i64 = 86_400_000;
 const IDENTITY_HASH_DIGITS: usize = 7;
 
 /// `9` is a digit and `f` a hexadecimal digit.
-const VOLATILE_PATTERNS: [&str; 10] = [
+const VOLATILE_PATTERNS: [&str; 11] = [
+    "1.8.0_9",
     "ffffffff-ffff-ffff-ffff-ffffffffffff",
     "@fffff",
     "0xffffffff",
@@ -37,8 +38,10 @@ const CLOCK_WORDS: &str = "year month week day date time timestamp hour hours mi
 impl Ambient {
     pub fn new(run: &Run) -> Ambient {
         let started = jiff::Timestamp::from_millisecond(run.started_millis).unwrap_or_default();
-        let places = [&run.working_directory, &run.temporary_directory, &run.home_directory, &run.host_name];
-        let places = places.iter().map(|place| place.trim_end_matches(['/', '\\'])).filter(|place| !place.is_empty());
+        let places = run
+            .places()
+            .chain([run.temporary_directory.trim_end_matches(['/', '\\'])])
+            .filter(|place| !place.is_empty());
         Ambient {
             started_millis: run.started_millis,
             year: jiff::tz::Offset::UTC.to_datetime(started).year().into(),

@@ -16,11 +16,20 @@ pub struct Run {
     pub host_name: String,
     /// 8 for JDK 8, and so on. 0 if it is not known.
     pub java_release: u32,
+    /// Where the JDK is, and the spellings of its version.
+    pub java_names: Vec<String>,
     /// The options that decided what was recorded, as sorted keys and values.
     pub scope: Vec<(String, String)>,
 }
 
 impl Run {
+    /// The texts that tell where it ran. Some may be empty.
+    pub fn places(&self) -> impl Iterator<Item = &str> {
+        let places =
+            [&self.working_directory, &self.home_directory, &self.host_name].into_iter().chain(&self.java_names);
+        places.map(|place| place.trim_end_matches(['/', '\\']))
+    }
+
     /// If not, it was imported from another tool's files.
     pub fn is_of_a_jvm(&self) -> bool {
         self.scope.iter().all(|(name, _)| name != "from")

@@ -23,15 +23,14 @@ pub(super) struct Circumstances {
 impl Circumstances {
     pub fn new(run: &Run) -> Circumstances {
         let started = Timestamp::from_millisecond(run.started_millis).unwrap_or_default();
-        let trimmed = |place: &str| place.trim_end_matches(['/', '\\']).to_owned();
-        let mut places = [&run.working_directory, &run.home_directory, &run.host_name].map(|it| trimmed(it)).to_vec();
+        let mut places: Vec<String> = run.places().map(str::to_owned).collect();
         places.retain(|place| place.len() >= 4 && place != "localhost");
         places.sort_by_key(|place| std::cmp::Reverse(place.len()));
         Circumstances {
             started_millis: run.started_millis,
             today: jiff::tz::Offset::UTC.to_datetime(started).date(),
             places,
-            temporary_directory: trimmed(&run.temporary_directory) + "/",
+            temporary_directory: format!("{}/", run.temporary_directory.trim_end_matches('/')),
         }
     }
 

@@ -117,7 +117,7 @@ impl<'model> Rerun<'model> {
             call.enclosing.is_some_and(|enclosing| call.definitions[enclosing].component.is_some());
         self.callers_keep_step &= keeps_step || is_from_a_component;
         let has_strayed = !has_same_input && is_chance || families.iter().any(|family| self.strays.contains(family));
-        if has_strayed && old.is_none_or(|old| old.key != new.key && (old.key.is_some() || !has_same_input)) {
+        if has_strayed && old.is_none_or(|old| old.key != new.key) {
             self.strays.extend(families);
             return None;
         }
