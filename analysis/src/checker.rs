@@ -136,6 +136,10 @@ impl Observer for Checker<'_> {
             let (key, model) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
             self.coverage.checked_methods.insert(key.clone());
             let accepted = self.model.accepted.of_method(key);
+            let rewritten = self.results.as_mut().map(|results| results.rewritten_getters(call.definitions));
+            if let Some(rewritten) = rewritten.filter(|rewritten| rewritten.len() > self.asked.rewritten.len()) {
+                self.asked.rewritten.clone_from(rewritten);
+            }
             self.values.prepare(
                 call,
                 &model.values,

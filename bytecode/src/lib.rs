@@ -16,6 +16,7 @@
 mod agent_probes;
 mod arguments;
 mod classfile;
+mod code_hash;
 mod edit;
 mod error;
 mod getter;
@@ -29,6 +30,7 @@ pub use classfile::class::Class;
 pub use classfile::method::Method;
 pub use classfile::pool::Pool;
 pub use classfile::{access, descriptor};
+pub use code_hash::getter_hashes;
 pub use error::{Malformed, SkipReason};
 pub use getter::{FieldRef, plain_getter};
 pub use hooks::{Hook, insert_hooks};

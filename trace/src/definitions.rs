@@ -1,5 +1,6 @@
 //! What events refer to by number. Each kind is numbered from 0 in the order of definition, within one JVM.
 
+use std::collections::BTreeMap;
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -49,6 +50,8 @@ pub struct WatchedClass {
     pub hash: u64,
     /// A hash of what reflection shows of it: supertypes, fields, methods that are not synthetic, and annotations.
     pub structure: u64,
+    /// Of a component's class: a hash of the code of each method that may be a getter, by name.
+    pub getters: BTreeMap<String, u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
-use precedent_bytecode::{Class, Rewritten, insert_probes, structure_hash};
+use precedent_bytecode::{Class, Rewritten, getter_hashes, insert_probes, structure_hash};
 use precedent_options::{Pattern, Scope};
 use precedent_store::job::Presence;
 use precedent_trace::{Definition, Method, Note, Owner, Treatment, WatchedClass};
@@ -105,6 +105,11 @@ impl Classes {
             component: component.map(str::to_owned),
             hash: identity.0,
             structure: structure_hash(&class).unwrap_or(identity.0),
+            getters: if component.is_some() && self.scope.has_values {
+                getter_hashes(&class)
+            } else {
+                Default::default()
+            },
         };
         let notes = notes(&name, &rewritten, &policy.methods);
         let methods = policy.methods.into_iter().map(Definition::Method);

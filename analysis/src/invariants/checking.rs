@@ -89,6 +89,9 @@ impl<'model> ValueChecker<'model> {
         facts.extend(inherited);
         facts.retain(|fact| fact.is_enforced);
         let method = &call.definitions[call.method];
+        let is_rewritten =
+            |variable: &Variable| variable.path.split(['.', '[']).any(|step| asked.rewritten.contains(step));
+        facts.retain(|fact| asked.rewritten.is_empty() || !fact.claim.variables.iter().any(is_rewritten));
         if !method.is_own_code() {
             facts.retain(|fact| !fact.claim.variables.iter().any(|each| is_inside(each, method.has_receiver(), asked)));
         }

@@ -68,6 +68,12 @@ impl<'model> ResultChecker<'model> {
         }
     }
 
+    /// The getters whose code is not what was learned, as inspectors are named.
+    pub fn rewritten_getters(&mut self, definitions: &Definitions) -> &BTreeSet<String> {
+        self.recorder.tools.code.catch_up(definitions);
+        &self.recorder.tools.code.rewritten_getters
+    }
+
     pub fn configured(&mut self, scenario: ScenarioId, hash: u64) {
         self.recorder.configured(scenario, hash);
     }
@@ -215,6 +221,7 @@ impl<'model> ResultChecker<'model> {
             asked,
             ambient: &self.ambient,
             year: tools.camera.circumstances.year(),
+            rewritten_getters: &tools.code.rewritten_getters,
             reshaped: &tools.code.reshaped,
         };
         let compared = |allows_other_order| {

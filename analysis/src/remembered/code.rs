@@ -11,9 +11,9 @@ use crate::Model;
 /// By class. The modules of one build may each have a version of their own.
 pub(super) type Versions = BTreeMap<String, BTreeSet<Version>>;
 
-/// Whether it belongs to a component, a hash of its bytes, and a hash of its structure.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Version(pub bool, u32, u32);
+/// Whether it belongs to a component, a hash of its bytes, a hash of its structure, and a hash of each getter's code.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub(super) struct Version(pub bool, u32, u32, BTreeMap<String, u32>);
 
 /// The classes of one JVM.
 pub(super) struct Code<'model> {
@@ -22,6 +22,9 @@ pub(super) struct Code<'model> {
     loaded: FxHashMap<String, Version>,
     seen: usize,
     pub has_changed_components: bool,
+    /// As inspectors are named. Such a getter may show the same state in another way, and so may one of the same name that
+    /// passes the call on to it. Only a caller that really calls it sees a change.
+    pub rewritten_getters: BTreeSet<String>,
     /// Outermost classes.
     pub changed_callers: BTreeSet<String>,
     /// Those of the caller's classes that look different to reflection.
@@ -30,8 +33,8 @@ pub(super) struct Code<'model> {
 
 impl<'model> Code<'model> {
     pub fn new(model: Option<&'model Model>) -> Code<'model> {
-        let (loaded, seen, has_changed_components, changed_callers, reshaped) = Default::default();
-        Code { model, loaded, seen, has_changed_components, changed_callers, reshaped }
+        let (rewritten_getters, loaded, seen, has_changed_components, changed_callers, reshaped) = Default::default();
+        Code { model, rewritten_getters, loaded, seen, has_changed_components, changed_callers, reshaped }
     }
 
     #[inline]
@@ -43,7 +46,7 @@ impl<'model> Code<'model> {
     }
 
     pub fn versions(&self) -> Versions {
-        self.loaded.iter().map(|(name, version)| (name.clone(), [*version].into())).collect()
+        self.loaded.iter().map(|(name, version)| (name.clone(), [version.clone()].into())).collect()
     }
 
     pub fn is_component(&self, class: &str) -> bool {
@@ -66,12 +69,18 @@ impl<'model> Code<'model> {
     }
 
     fn add(&mut self, class: &WatchedClass) {
-        let version = Version(class.component.is_some(), class.hash as u32, class.structure as u32);
-        self.loaded.insert(class.name.clone(), version);
+        let version =
+            Version(class.component.is_some(), class.hash as u32, class.structure as u32, class.getters.clone());
+        self.loaded.insert(class.name.clone(), version.clone());
         let learned = self.model.and_then(|model| model.memory.classes.get(&class.name));
         let Some(learned) = learned.filter(|learned| !learned.contains(&version)) else { return };
         if version.0 {
             self.has_changed_components = true;
+            let is_rewritten = |(name, hash): &(&String, &u32)| {
+                learned.iter().all(|old| old.3.get(*name).is_some_and(|old| old != *hash))
+            };
+            self.rewritten_getters
+                .extend(class.getters.iter().filter(is_rewritten).map(|(name, _)| format!("{name}()")));
             return;
         }
         self.changed_callers.insert(outermost(&class.name).to_owned());

@@ -41,6 +41,7 @@ pub(super) struct Surroundings<'a> {
     pub ambient: &'a Ambient,
     pub asked: &'a Asked,
     pub year: i64,
+    pub rewritten_getters: &'a BTreeSet<String>,
     pub reshaped: &'a BTreeSet<String>,
 }
 
@@ -94,7 +95,8 @@ impl Comparison<'_> {
         let follows_the_clock = self.is_blurred() && names_the_clock(name);
         let is_asked = self.surroundings.is_none_or(|it| it.asked.covers(name));
         let place = Place { is_asked: place.is_asked && (is_asked || place.libraries == 0), ..place };
-        if is_summary || follows_the_clock || place.libraries > 1 && !place.is_asked {
+        let is_rewritten = self.surroundings.is_some_and(|it| it.rewritten_getters.contains(name));
+        if is_summary || is_rewritten || follows_the_clock || place.libraries > 1 && !place.is_asked {
             return None;
         }
         self.values(old, new, place.within(name)).map(|difference| difference.within(name.to_owned()))
