@@ -129,3 +129,13 @@ fn a_class_that_can_no_longer_be_initialised_is_a_finding() {
     let findings = lab.findings(&version(&lab, "second", &edits));
     assert_eq!(summaries(&findings), ["Post.<clinit> threw NumberFormatException, so its class cannot be used"]);
 }
+
+#[test]
+fn a_change_that_no_getter_shows_is_traced_to_the_call_that_ran_changed_code() {
+    let lab = learned();
+    let findings =
+        lab.findings(&version(&lab, "second", &[("stamps.add(stamp);", "stamps.add(stamp); stamps.add(stamp);")]));
+    let expected =
+        "Post$Parcel.stamp ran changed code, after which Post$Parcel.cost returned 302, where it returned 301";
+    assert_eq!(summaries(&findings), [expected]);
+}

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use xxhash_rust::xxh3::Xxh3Default;
+use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
 
 use crate::agent_probes::without_agent_probes;
 use crate::classfile::instruction::{Instruction, SwitchWord};
@@ -12,6 +12,12 @@ use crate::{Class, Malformed, Method, access};
 
 /// How deep a getter's helpers count.
 const HELPER_DEPTH: u8 = 2;
+
+/// With its name, less any number that the compiler gave it. 0 for a method without code.
+pub fn code_hash<'a>(class: &Class<'a>, method: &Method<'a>) -> u32 {
+    let name: Vec<u8> = method.name.iter().copied().filter(|letter| !letter.is_ascii_digit()).collect();
+    hash_with_helpers(class, method, 0).map_or(0, |hash| xxh3_64_with_seed(&name, hash) as u32)
+}
 
 /// By name, for each instance method that takes nothing and returns something. Its helpers in the class count too.
 pub fn getter_hashes(class: &Class<'_>) -> BTreeMap<String, u32> {

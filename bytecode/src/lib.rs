@@ -30,7 +30,7 @@ pub use classfile::class::Class;
 pub use classfile::method::Method;
 pub use classfile::pool::Pool;
 pub use classfile::{access, descriptor};
-pub use code_hash::getter_hashes;
+pub use code_hash::{code_hash, getter_hashes};
 pub use error::{Malformed, SkipReason};
 pub use getter::{FieldRef, plain_getter};
 pub use hooks::{Hook, insert_hooks};

@@ -1,6 +1,6 @@
 //! What events refer to by number. Each kind is numbered from 0 in the order of definition, within one JVM.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
 use std::sync::Arc;
 
@@ -52,6 +52,8 @@ pub struct WatchedClass {
     pub structure: u64,
     /// Of a component's class: a hash of the code of each method that may be a getter, by name.
     pub getters: BTreeMap<String, u32>,
+    /// Of a component's class: a hash of each method's name and code.
+    pub methods: BTreeSet<u32>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]

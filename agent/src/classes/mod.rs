@@ -13,7 +13,7 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result};
 use parking_lot::Mutex;
-use precedent_bytecode::{Class, Rewritten, getter_hashes, insert_probes, structure_hash};
+use precedent_bytecode::{Class, Rewritten, code_hash, getter_hashes, insert_probes, structure_hash};
 use precedent_options::{Pattern, Scope};
 use precedent_store::job::Presence;
 use precedent_trace::{Definition, Method, Note, Owner, Treatment, WatchedClass};
@@ -88,6 +88,7 @@ impl Classes {
         let known_ids = registry.first_ids.get(&identity).copied();
         let first_ids = known_ids.unwrap_or(registry.next_ids);
         let mut policy = ClassPolicy::new(&class, &name, role, &self.scope, component_id, first_ids);
+        policy.learned_code = output.learned_code.unless_unchanged(&name, identity.0).filter(|_| component.is_some());
         let rewritten = insert_probes(&class, &mut policy);
         if known_ids.is_some() || rewritten.bytes.is_none() && rewritten.skipped.is_empty() {
             return Ok(rewritten.bytes);
@@ -100,16 +101,14 @@ impl Classes {
         registry.first_ids.insert(identity, first_ids);
         registry.next_ids.method += policy.methods.len() as u32;
         registry.next_ids.site += policy.sites.len() as u32;
+        let is_remembered = component.is_some() && self.scope.has_values;
         let watched = WatchedClass {
+            methods: class.methods().iter().filter(|_| is_remembered).map(|method| code_hash(&class, method)).collect(),
             name: name.clone(),
             component: component.map(str::to_owned),
             hash: identity.0,
             structure: structure_hash(&class).unwrap_or(identity.0),
-            getters: if component.is_some() && self.scope.has_values {
-                getter_hashes(&class)
-            } else {
-                Default::default()
-            },
+            getters: if is_remembered { getter_hashes(&class) } else { Default::default() },
         };
         let notes = notes(&name, &rewritten, &policy.methods);
         let methods = policy.methods.into_iter().map(Definition::Method);

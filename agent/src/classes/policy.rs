@@ -1,6 +1,6 @@
 //! Which methods of one class get probes, and which of its calls are marked.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 use std::sync::Arc;
 
 use precedent_bytecode::{Border, Class, Invocation, InvokeKind, Method, MethodFacts, Policy, access, descriptor};
@@ -27,6 +27,8 @@ pub struct ClassPolicy<'a> {
     patterns: Vec<&'a Pattern>,
     exclusions: Vec<&'a Pattern>,
     names: HashSet<Arc<str>>,
+    /// The hashes of the methods of the class as it was learned, if it has changed since.
+    pub learned_code: Option<&'a BTreeSet<u32>>,
     pub methods: Vec<trace::Method>,
     pub sites: Vec<Site>,
 }
@@ -58,6 +60,7 @@ impl<'a> ClassPolicy<'a> {
             patterns: role.patterns(name, scope),
             exclusions: scope.excludes.iter().filter(|pattern| pattern.touches_class(name)).collect(),
             names: HashSet::new(),
+            learned_code: None,
             methods: Vec::new(),
             sites: Vec::new(),
         }
@@ -164,6 +167,10 @@ impl Policy for ClassPolicy<'_> {
 
     fn notes_reads(&self, method: &Method) -> bool {
         !matches!(self.role, Role::Bystander) && !self.is_excluded(method)
+    }
+
+    fn is_rewritten(&self, code_hash: &dyn Fn() -> u32) -> bool {
+        self.learned_code.is_some_and(|learned| !learned.contains(&code_hash()))
     }
 
     fn notes_settings(&self, method: &Method) -> bool {

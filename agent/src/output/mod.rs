@@ -14,6 +14,7 @@ use std::time::Duration;
 use anyhow::{Context, Result, anyhow};
 use parking_lot::Mutex;
 use precedent_analysis::accepting::Ignoring;
+use precedent_analysis::remembered::LearnedCode;
 use precedent_options::{Key, Mode, Options};
 use precedent_store::job::Harvest;
 use precedent_store::model_file;
@@ -32,6 +33,8 @@ const DEADLINE: Duration = Duration::from_secs(60);
 
 pub struct Output {
     pub buffer: Buffer,
+    /// Empty unless it checks.
+    pub learned_code: LearnedCode,
     messages: Sender<Message>,
     trace: Option<Arc<TraceFile>>,
     unstarted: Mutex<Option<(Task, Receiver<Message>)>>,
@@ -57,6 +60,8 @@ impl Output {
             options.adopt_scope(&model.scope).with_context(|| format!("the model {}", model_path.display()))?;
         }
         let run = launch.run(job, options);
+        let learned_code =
+            known.as_ref().filter(|_| options.mode() == Mode::Check).map(LearnedCode::of).unwrap_or_default();
         let mut trace = None;
         let task = match (options.mode(), known) {
             (Mode::Learn, _) => Task::Learn { run, model: is_bare.then_some(model_path) },
@@ -79,7 +84,14 @@ impl Output {
         let buffer = Buffer::new(file, move |handed| drop(chunks.send(Message::Handed(handed))))
             .inspect_err(|_| trace.iter().for_each(|trace| trace.clean_up(false)))
             .context("cannot reserve its buffer")?;
-        Ok(Output { buffer, messages, trace, unstarted: Mutex::new(Some((task, inbox))), thread: OnceLock::new() })
+        Ok(Output {
+            buffer,
+            learned_code,
+            messages,
+            trace,
+            unstarted: Mutex::new(Some((task, inbox))),
+            thread: OnceLock::new(),
+        })
     }
 
     /// The thread is unknown to the JVM, so the application cannot see it and it needs no safepoints.

@@ -16,11 +16,12 @@ use super::transcript::{Index, Record};
 use super::tree::Tree;
 use super::verdicts::{Account, Verdicts};
 use super::wording::{describe, given};
-use crate::Model;
 use crate::ambient::Ambient;
 use crate::asked::Asked;
 use crate::finding_log::{FindingLog, Occurrence};
 use crate::learner::entry_at;
+use crate::method_key::simple_name;
+use crate::{FindingKind, Model};
 
 /// For each scenario. Later ones are not reported.
 const MAX_CHANGES: usize = 10_000;
@@ -101,8 +102,13 @@ impl<'model> ResultChecker<'model> {
                 findings.push(None);
                 continue;
             }
-            let method = &definitions[change.occurrence.method];
-            let (kind, description) = describe(&change.difference, method);
+            let method = &definitions[change.shown_by.unwrap_or(change.occurrence.method)];
+            let (mut kind, mut description) = describe(&change.difference, method);
+            if change.shown_by.is_some() {
+                let later = format!("{}.{}", simple_name(&method.class), method.name);
+                (kind, description.summary) =
+                    (FindingKind::Result, format!("ran changed code, after which {later} {}", description.summary));
+            }
             let finding = log.report(definitions, change.occurrence, kind, SUBJECT, || description);
             if finding.count == 1 {
                 finding.given = given(&change.arguments, method);
@@ -174,12 +180,17 @@ impl<'model> ResultChecker<'model> {
                 // Other callbacks make other calls, which end before the call that is to blame.
                 let (own, began) = (rerun.changes.len(), new.began);
                 if difference.path[0] == CALLBACKS {
-                    let first = rerun.changes.partition_point(|inner| inner.occurrence.position < began);
+                    let first = rerun
+                        .changes
+                        .iter()
+                        .rposition(|inner| inner.shown_by.is_none() && inner.occurrence.position < began)
+                        .map_or(0, |last| last + 1);
                     rerun.changes[first..].iter_mut().for_each(|inner| inner.cause = inner.cause.or(Some(own)));
                     cause = cause.filter(|&cause| cause < first);
                 }
                 let (arguments, record) = (new.arguments.clone(), new.record.clone());
-                rerun.changes.push(Change {
+                let mut change = Change {
+                    shown_by: None,
                     occurrence,
                     difference,
                     arguments,
@@ -187,11 +198,24 @@ impl<'model> ResultChecker<'model> {
                     matching,
                     is_more_than_order,
                     cause,
-                });
+                };
+                let culprit = rerun.suspects.culprit(new, self.recorder.tools.code.rewritten_methods);
+                if let Some(culprit) = culprit.filter(|_| cause.is_none() && change.difference.path[0] != CALLBACKS) {
+                    let earlier = Change {
+                        shown_by: Some(occurrence.method),
+                        occurrence: culprit,
+                        arguments: Vec::new(),
+                        ..change.clone()
+                    };
+                    change.cause = Some(rerun.changes.len());
+                    rerun.changes.push(earlier);
+                }
+                rerun.changes.push(change);
                 cause = Some(rerun.changes.len() - 1);
             }
             None => rerun.vindicated.extend(found.filter(|(_, matching)| matching.by_key).and(new.record.key)),
         }
+        rerun.suspects.note(new, occurrence);
         let is_sure = |(old, matching): (&Record, Matching)| {
             matching.by_key && matching.doubts == Doubts::NONE && old.outcome.member(CALLBACKS).is_none()
         };

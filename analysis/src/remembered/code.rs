@@ -11,9 +11,30 @@ use crate::Model;
 /// By class. The modules of one build may each have a version of their own.
 pub(super) type Versions = BTreeMap<String, BTreeSet<Version>>;
 
-/// Whether it belongs to a component, a hash of its bytes, a hash of its structure, and a hash of each getter's code.
+/// Whether it belongs to a component, and hashes of its bytes, its structure, each getter's code and each method's.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub(super) struct Version(pub bool, u32, u32, BTreeMap<String, u32>);
+pub(super) struct Version(pub bool, u32, u32, BTreeMap<String, u32>, BTreeSet<u32>);
+
+/// What an agent needs to tell which methods have changed: for each class, the hashes of its versions and their methods.
+#[derive(Default)]
+pub struct LearnedCode(FxHashMap<String, (Vec<u32>, BTreeSet<u32>)>);
+
+impl LearnedCode {
+    pub fn of(model: &Model) -> LearnedCode {
+        let hashes = |versions: &BTreeSet<Version>| {
+            (
+                versions.iter().map(|version| version.1).collect(),
+                versions.iter().flat_map(|version| version.4.clone()).collect(),
+            )
+        };
+        LearnedCode(model.memory.classes.iter().map(|(class, versions)| (class.clone(), hashes(versions))).collect())
+    }
+
+    /// The hashes of the learned methods, for a class whose bytes have this hash.
+    pub fn unless_unchanged(&self, class: &str, hash: u64) -> Option<&BTreeSet<u32>> {
+        self.0.get(class).filter(|(versions, _)| !versions.contains(&(hash as u32))).map(|(_, methods)| methods)
+    }
+}
 
 /// The classes of one JVM.
 pub(super) struct Code<'model> {
@@ -22,6 +43,7 @@ pub(super) struct Code<'model> {
     loaded: FxHashMap<String, Version>,
     seen: usize,
     pub has_changed_components: bool,
+    pub rewritten_methods: usize,
     /// As inspectors are named. Such a getter may show the same state in another way, and so may one of the same name that
     /// passes the call on to it. Only a caller that really calls it sees a change.
     pub rewritten_getters: BTreeSet<String>,
@@ -33,8 +55,18 @@ pub(super) struct Code<'model> {
 
 impl<'model> Code<'model> {
     pub fn new(model: Option<&'model Model>) -> Code<'model> {
-        let (rewritten_getters, loaded, seen, has_changed_components, changed_callers, reshaped) = Default::default();
-        Code { model, rewritten_getters, loaded, seen, has_changed_components, changed_callers, reshaped }
+        let (rewritten_methods, rewritten_getters, loaded, seen, has_changed_components, changed_callers, reshaped) =
+            Default::default();
+        Code {
+            model,
+            rewritten_methods,
+            rewritten_getters,
+            loaded,
+            seen,
+            has_changed_components,
+            changed_callers,
+            reshaped,
+        }
     }
 
     #[inline]
@@ -69,13 +101,20 @@ impl<'model> Code<'model> {
     }
 
     fn add(&mut self, class: &WatchedClass) {
-        let version =
-            Version(class.component.is_some(), class.hash as u32, class.structure as u32, class.getters.clone());
+        let version = Version(
+            class.component.is_some(),
+            class.hash as u32,
+            class.structure as u32,
+            class.getters.clone(),
+            class.methods.clone(),
+        );
         self.loaded.insert(class.name.clone(), version.clone());
         let learned = self.model.and_then(|model| model.memory.classes.get(&class.name));
         let Some(learned) = learned.filter(|learned| !learned.contains(&version)) else { return };
         if version.0 {
             self.has_changed_components = true;
+            self.rewritten_methods +=
+                class.methods.iter().filter(|new| learned.iter().all(|old| !old.4.contains(new))).count();
             let is_rewritten = |(name, hash): &(&String, &u32)| {
                 learned.iter().all(|old| old.3.get(*name).is_some_and(|old| old != *hash))
             };

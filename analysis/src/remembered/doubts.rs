@@ -16,6 +16,8 @@ impl Doubts {
     pub const STATIC_VALUE: Doubts = Doubts::of(Reads::STATIC_VALUE);
     pub const STATIC_TABLE: Doubts = Doubts::of(Reads::STATIC_TABLE);
     pub const SHUFFLED: Doubts = Doubts::of(Reads::SHUFFLED);
+    /// No doubt, and no part of a record.
+    pub const REWRITTEN: Doubts = Doubts::of(Reads::REWRITTEN);
     /// An input was a secret, whose value is not known.
     pub const SECRET: Doubts = Doubts(1 << 7);
     /// A random id was masked in an input.

@@ -22,6 +22,7 @@ mod open_call;
 mod pattern;
 mod recorder;
 mod rerun;
+mod suspects;
 mod transcript;
 mod tree;
 mod verdicts;
@@ -30,6 +31,7 @@ mod wording;
 use precedent_trace::{Call, Conclusion, Definitions, Ending, Run, ScenarioId, Verdict};
 
 pub(crate) use checker::ResultChecker;
+pub use code::LearnedCode;
 pub use memory::Memory;
 pub(crate) use memory::MemoryReader;
 pub(crate) use new_outcomes::NewOutcomes;

@@ -54,6 +54,11 @@ pub(super) struct Ended {
     pub arguments: Vec<Tree>,
     /// Those that it was given, and then those that it made.
     pub families: Vec<FamilyId>,
+    /// Those that it made or may have changed.
+    pub written: Vec<FamilyId>,
+    /// Those that the histories of its inputs take in.
+    pub reach: Vec<FamilyId>,
+    pub ran_rewritten_code: bool,
     pub cause: Option<usize>,
     /// How many calls had ended in the JVM when it began.
     pub began: u64,
@@ -109,7 +114,7 @@ impl OpenCall {
         let inputs: Vec<FamilyId> = outer.objects.iter().map(|(_, family)| *family).collect();
         for (index, sighting) in shot.objects.into_iter().enumerate() {
             let hash = digest((outer.key, outer.answers, outer.callbacks.len(), index));
-            let doubts = outer.doubts | outer.input_doubts.without(Doubts::CALLER);
+            let doubts = outer.doubts.without(Doubts::REWRITTEN) | outer.input_doubts.without(Doubts::CALLER);
             tools.histories.made(sighting, &Deed { hash, doubts, origin: origin(call), inputs: &inputs }, None);
         }
         OpenCall { nesting: call.nesting, is_callback: true, arguments, ..OpenCall::default() }
@@ -182,11 +187,13 @@ impl OpenCall {
         }
         // A lambda that was called is known by its answers.
         let doubts = self.doubts | self.input_doubts.without(Doubts::CALLER.when(self.is_known_by_its_callbacks(call)));
-        let doubts = doubts.without(Doubts::OUTSIDE.when(self.knows_its_file));
+        let doubts = doubts.without(Doubts::OUTSIDE.when(self.knows_its_file) | Doubts::REWRITTEN);
         let inputs: Vec<FamilyId> = self.objects.iter().map(|(_, family)| *family).collect();
         let deed = Deed { hash: digest((self.key, self.answers)), doubts, origin: origin(call), inputs: &inputs };
         let effect = Effect { changed_slots: &changed_slots, returns_receiver, made: &made, left: &left };
-        let (mut families, has_changed_any) = self.apply(call, habits, &effect, deed, &mut tools.histories);
+        let (mut families, mut written) = self.apply(call, habits, &effect, deed, &mut tools.histories);
+        let has_changed_any = !written.is_empty();
+        written.extend(families.iter().filter(|&&family| family >= self.first_new_family));
         families.splice(..0, inputs);
         if let Some(outer) = outer {
             outer.doubts |= self.doubts.when(!outer.is_callback);
@@ -208,10 +215,19 @@ impl OpenCall {
             is_confirmed: false,
             outcome: Tree::Members(outcome),
         };
-        Ended { record, arguments: self.arguments, families, cause: self.cause, began: self.began }
+        Ended {
+            ran_rewritten_code: self.doubts.has(Doubts::REWRITTEN),
+            written,
+            reach: self.reach,
+            record,
+            arguments: self.arguments,
+            families,
+            cause: self.cause,
+            began: self.began,
+        }
     }
 
-    /// Gives the families that the call made, and whether it changed any.
+    /// Gives the families that the call made, and those that it changed.
     fn apply(
         &self,
         call: &Call<'_>,
@@ -219,7 +235,7 @@ impl OpenCall {
         effect: &Effect<'_>,
         deed: Deed<'_>,
         histories: &mut Histories,
-    ) -> (Vec<FamilyId>, bool) {
+    ) -> (Vec<FamilyId>, Vec<FamilyId>) {
         let method = &call.definitions[call.method];
         let is_command = method.result == "V" && method.kind != MethodKind::Constructor || effect.returns_receiver;
         let makes_its_like = !effect.returns_receiver && precedent_trace::java_type(&method.result) == method.class;
@@ -230,11 +246,11 @@ impl OpenCall {
             && !(habits.transforms && has_product)
             || is_command && !fills_an_argument;
         let is_receiver = |slot: usize| slot == 0 && method.kind == MethodKind::Instance;
-        let mut has_changed_any = false;
+        let mut changed = Vec::new();
         for &(slot, family) in &self.objects {
             if effect.changed_slots.contains(&slot) || if is_receiver(slot) { changes_receiver } else { is_command } {
                 histories.changed(family, &Deed { inputs: if is_receiver(slot) { deed.inputs } else { &[] }, ..deed });
-                has_changed_any = true;
+                changed.push(family);
                 if is_receiver(slot) && habits.writes {
                     histories.wrote(family);
                 }
@@ -247,7 +263,7 @@ impl OpenCall {
             families.extend(histories.made(sighting, &Deed { hash: digest((deed.hash, index)), ..deed }, parent));
             histories.left(sighting);
         }
-        (families, has_changed_any)
+        (families, changed)
     }
 
     fn has_callback_open(&self, inner: &OpenCall) -> bool {

@@ -1,6 +1,6 @@
 //! Follows one scenario as it runs again, and finds for each call the remembered one that had the same input.
 
-use precedent_trace::Call;
+use precedent_trace::{Call, MethodId};
 use rustc_hash::{FxHashMap, FxHashSet};
 
 use super::open_call::{CALLBACKS, Ended};
@@ -8,6 +8,7 @@ use super::open_call::{CALLBACKS, Ended};
 use super::comparison::Difference;
 use super::doubts::Doubts;
 use super::histories::FamilyId;
+use super::suspects::Suspects;
 use super::transcript::{Index, Record};
 use super::tree::Tree;
 use super::wording::shown;
@@ -25,6 +26,7 @@ pub(super) struct Rerun<'model> {
     strays: FxHashSet<FamilyId>,
     /// How many of the callers' classes were known to have changed when this was last worked out, and whether one matters.
     pub is_edited: (usize, bool),
+    pub suspects: Suspects,
     pub changes: Vec<Change>,
     /// The families that a changed call touched or made, each with that change.
     pub affected: FxHashMap<FamilyId, usize>,
@@ -34,7 +36,10 @@ pub(super) struct Rerun<'model> {
     pub fates: Vec<(u64, Fate)>,
 }
 
+#[derive(Clone)]
 pub(super) struct Change {
+    /// The method of the later call that showed it, if this call only left something changed.
+    pub shown_by: Option<MethodId>,
     pub occurrence: Occurrence,
     pub difference: Difference,
     pub arguments: Vec<Tree>,
@@ -77,7 +82,7 @@ impl<'model> Rerun<'model> {
     pub fn new(index: Index<'model>) -> Rerun<'model> {
         let random = index.transcript.records.iter().filter(|record| record.input.contains(&None));
         let randomly_called = random.map(|record| &*record.method).collect();
-        let (is_edited, strays, changes, affected, vindicated, fates) = Default::default();
+        let (suspects, is_edited, strays, changes, affected, vindicated, fates) = Default::default();
         let components_keep_step = !index.transcript.setting.has_gaps;
         Rerun {
             index,
@@ -86,6 +91,7 @@ impl<'model> Rerun<'model> {
             randomly_called,
             strays,
             is_edited,
+            suspects,
             changes,
             affected,
             vindicated,

@@ -58,7 +58,10 @@ impl Verdict {
 
 impl BorderCalls {
     pub fn include(&self, finding: &Value) -> bool {
+        // A static initialiser is not called from any line.
+        let initialiser = finding["method"].as_str().filter(|method| method.ends_with(".<clinit>"));
         self.0.contains(&place_of(finding))
+            || initialiser.is_some_and(|own| self.0.iter().any(|call| call.starts_with(own)))
     }
 }
 

@@ -21,6 +21,11 @@ pub trait Policy {
         false
     }
 
+    /// Whether the method is to report that it ran at all, as [`Reads::REWRITTEN`](precedent_trace::Reads::REWRITTEN).
+    fn is_rewritten(&self, _code_hash: &dyn Fn() -> u32) -> bool {
+        false
+    }
+
     /// Whether the method is to report that it sets the default time zone or locale, or a system property.
     fn notes_settings(&self, _method: &Method) -> bool {
         false

@@ -2,10 +2,10 @@
 
 use precedent_trace::Reads;
 
-use crate::Policy;
 use crate::classfile::code::Code;
 use crate::classfile::descriptor::parameter_slots;
 use crate::classfile::opcode::INVOKESTATIC;
+use crate::{Policy, code_hash};
 
 /// Instructions go by their index.
 #[derive(Default)]
@@ -35,8 +35,13 @@ const SETTERS: [(&[u8], &[u8]); 4] = [
 impl Surroundings {
     pub fn of(code: &Code, reads: &dyn Fn() -> Vec<(usize, Reads)>, policy: &impl Policy) -> Self {
         let (notes_reads, is_initializer) = (policy.notes_reads(code.method), code.method.is_initializer());
+        let rewritten = policy.is_rewritten(&|| code_hash(code.class, code.method)).then_some((0, Reads::REWRITTEN));
         Surroundings {
-            reads: if notes_reads && !is_initializer { reads() } else { Vec::new() },
+            reads: if notes_reads && !is_initializer {
+                rewritten.into_iter().chain(reads()).collect()
+            } else {
+                Vec::new()
+            },
             settings: if policy.notes_settings(code.method) { settings(code) } else { Vec::new() },
             suspends_reads: notes_reads && is_initializer,
         }
