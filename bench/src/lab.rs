@@ -7,6 +7,8 @@ use std::process::{Command, Stdio};
 use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use tempfile::TempDir;
 
 /// For a JVM that is not measured and ends before the optimising compiler would pay.
@@ -39,6 +41,16 @@ pub fn cache(path: &str) -> Result<PathBuf> {
     let root = std::env::var_os("XDG_CACHE_HOME").filter(|root| !root.is_empty()).map(PathBuf::from);
     let root = root.or_else(|| Some(std::env::home_dir()?.join(".cache"))).context("there is no home folder")?;
     Ok(root.join("precedent-dev").join(path))
+}
+
+/// What `work` gave the first time, which `file` keeps.
+pub fn kept_in<T: Serialize + DeserializeOwned>(file: &Path, work: impl FnOnce() -> Result<T>) -> Result<T> {
+    if let Some(known) = fs::read(file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
+        return Ok(known);
+    }
+    let result = work()?;
+    fs::write(file, serde_json::to_vec(&result)?)?;
+    Ok(result)
 }
 
 /// A class path of artifacts from Maven Central.

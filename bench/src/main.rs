@@ -1,10 +1,13 @@
 //! Benchmarks and long studies. `bench/run` builds and starts this, and `docs/benchmarks.md` has the figures.
 
 mod automata;
+mod branches;
 mod client;
 mod completeness;
 mod contracts;
+mod cut_off;
 mod engine;
+mod faults;
 mod gson;
 mod hosts;
 mod jobs;
@@ -23,11 +26,15 @@ use anyhow::{Result, bail};
 
 const USAGE: &str = "bench/run STUDY, which is one of:
   automata DIR    each learner against reference automata: each folder in DIR has a traces.txt.gz and a truth.txt
+  branches [loop|suite]
+                  what --branches adds to a branch and to a real suite, beside JaCoCo
   completeness [NAME...]
                   the share of real data classes whose state is all recorded
   contracts       false alarms and caught corruptions in six small programs
   engine [DAIKON_JAR]
                   records that learn and check get through in a CPU second, beside Daikon
+  faults [--record] [LIBRARY[/NUMBER]...]
+                  diagnose on mutants that fail the tests of cli, codec and validator, beside Ochiai
   gson            false alarms and the cost of learning, with every class of Gson watched
   hosts [NAME...] real programs give the same results with the agent
   verifier [NAME...]
@@ -46,10 +53,12 @@ fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
     match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
         ["automata", classes] => automata::run(Path::new(classes)),
+        ["branches", ref names @ ..] => branches::run(names),
         ["completeness", ref names @ ..] => completeness::run(names),
         ["contracts"] => contracts::run(),
         ["engine"] => engine::run(None),
         ["engine", daikon] => engine::run(Some(Path::new(daikon))),
+        ["faults", ref arguments @ ..] => faults::run(arguments),
         ["gson"] => gson::run(),
         ["hosts", ref names @ ..] => hosts::run(names),
         ["verifier", ref names @ ..] => verifier::run(names),

@@ -11,7 +11,7 @@ use crate::lab::{Finished, Lab, median, project};
 
 const FEW_CALLS: u64 = 2_000_000;
 const MANY_CALLS: u64 = 12_000_000;
-const ROUNDS: usize = 3;
+pub const ROUNDS: usize = 3;
 const UNWATCHED_ROUNDS: usize = 7;
 pub const SCOPE: [&str; 2] = ["--include", "Overhead$Target"];
 
@@ -49,17 +49,20 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-/// Wall and CPU.
-fn nanoseconds_per_call(lab: &Lab, workload: &str, watcher: Watcher) -> Result<(f64, f64)> {
+/// Wall and CPU, of one more of whatever `run` is told to repeat.
+pub fn nanoseconds_each(few: u64, many: u64, run: impl Fn(u64) -> Result<Finished>) -> Result<(f64, f64)> {
     let (mut wall, mut cpu) = (Vec::new(), Vec::new());
     for _ in 0..ROUNDS {
-        let (few, many) =
-            (counted_run(lab, workload, watcher, FEW_CALLS)?, counted_run(lab, workload, watcher, MANY_CALLS)?);
-        let per_call = |seconds: f64| seconds * 1e9 / (MANY_CALLS - FEW_CALLS) as f64;
-        wall.push(per_call(many.wall_seconds - few.wall_seconds));
-        cpu.push(per_call(many.cpu_seconds - few.cpu_seconds));
+        let (short, long) = (run(few)?, run(many)?);
+        let each = |seconds: f64| seconds * 1e9 / (many - few) as f64;
+        wall.push(each(long.wall_seconds - short.wall_seconds));
+        cpu.push(each(long.cpu_seconds - short.cpu_seconds));
     }
     Ok((median(wall), median(cpu)))
+}
+
+fn nanoseconds_per_call(lab: &Lab, workload: &str, watcher: Watcher) -> Result<(f64, f64)> {
+    nanoseconds_each(FEW_CALLS, MANY_CALLS, |calls| counted_run(lab, workload, watcher, calls))
 }
 
 fn counted_run(lab: &Lab, workload: &str, watcher: Watcher, calls: u64) -> Result<Finished> {

@@ -17,7 +17,8 @@ const TEST_DEPENDENCIES: [&str; 6] = [
     "commons-io:commons-io:2.18.0",
     "org.apache.commons:commons-rng-simple:1.6",
 ];
-const SCOPE: [&str; 2] = ["--component", "org.apache.commons.text.*"];
+pub const PATTERN: &str = "org.apache.commons.text.*";
+pub const SCOPE: [&str; 2] = ["--component", PATTERN];
 
 const CONSOLE: [&str; 6] = [
     "org.junit.platform.console.ConsoleLauncher",
@@ -46,16 +47,12 @@ const MOST_MEGABYTES: f64 = 10.0;
 
 pub fn run() -> Result<()> {
     let lab = Lab::on_jdk(17)?;
-    let class_path = fetch_jars(&[&[LIBRARY, TESTS][..], &TEST_DEPENDENCIES].concat())?;
+    let class_path = class_path()?;
     let upgraded = class_path.replace(jar_of(LIBRARY, &class_path)?, jar_of(UPGRADE, &fetch_jars(&[UPGRADE])?)?);
-    let tests = jar_of(TESTS, &class_path)?;
-    let java = |class_path, settings| {
-        [&[QUICK_START, "-cp", class_path][..], &CONSOLE, &["--scan-classpath", tests], settings].concat()
-    };
 
-    let plain = lab.java(&java(&class_path, &[]))?.succeeded()?;
+    let plain = lab.java(&launch(&class_path, &[])?)?.succeeded()?;
     let learned =
-        lab.precedent(&[&["learn", "--runs", "2"][..], &SCOPE].concat(), &java(&class_path, &[]))?.succeeded()?;
+        lab.precedent(&[&["learn", "--runs", "2"][..], &SCOPE].concat(), &launch(&class_path, &[])?)?.succeeded()?;
     let megabytes = fs::metadata(lab.path("precedent.model"))?.len() as f64 / 1e6;
     learned.stderr.lines().filter(|line| line.starts_with("precedent: ")).for_each(|line| println!("{line}"));
     println!(
@@ -64,10 +61,10 @@ pub fn run() -> Result<()> {
         learned.cpu_seconds / 2.0
     );
 
-    let mut checks = vec![("Rerun", java(&class_path, &[])); RERUNS];
-    checks.push(("In random order", java(&class_path, &IN_RANDOM_ORDER)));
-    checks.push(("In parallel", java(&class_path, &IN_PARALLEL)));
-    checks.push(("After the upgrade", java(&upgraded, &[])));
+    let mut checks = vec![("Rerun", launch(&class_path, &[])?); RERUNS];
+    checks.push(("In random order", launch(&class_path, &IN_RANDOM_ORDER)?));
+    checks.push(("In parallel", launch(&class_path, &IN_PARALLEL)?));
+    checks.push(("After the upgrade", launch(&upgraded, &[])?));
     let mut total = 0;
     for (name, java) in checks {
         let (checked, report) = lab.check(&[], &java)?;
@@ -88,4 +85,14 @@ pub fn run() -> Result<()> {
     ensure!(total == 0, "the target is no finding");
     ensure!(megabytes < MOST_MEGABYTES, "the target is a model under {MOST_MEGABYTES} MB");
     Ok(())
+}
+
+pub fn class_path() -> Result<String> {
+    fetch_jars(&[&[LIBRARY, TESTS][..], &TEST_DEPENDENCIES].concat())
+}
+
+/// The arguments of `java`. The `settings` are JUnit's.
+pub fn launch<'a>(class_path: &'a str, settings: &[&'a str]) -> Result<Vec<&'a str>> {
+    let scan = ["--scan-classpath", jar_of(TESTS, class_path)?];
+    Ok([&[QUICK_START, "-cp", class_path][..], &CONSOLE, &scan, settings].concat())
 }

@@ -14,7 +14,7 @@ import org.pitest.mutationtest.engine.gregor.config.Mutator;
  *
  * <pre>
  * Exporter CLASS_PATH JAR probe                     writes probed.jar, whose run lists its sites in reached.txt
- * Exporter CLASS_PATH JAR sample PREFIX COUNT DIR   writes DIR/N/{mutant.jar,marked.jar,description.txt}
+ * Exporter CLASS_PATH JAR sample PREFIX COUNT DIR   writes DIR/N/{mutant.jar,marked.jar,description.txt,method.txt}
  * </pre>
  */
 public final class Exporter {
@@ -80,6 +80,8 @@ public final class Exporter {
             writeJarWithReach(folder.resolve("marked.jar"), Map.of(name, marked.bytes()));
             String place = name.getNameWithoutPackage() + "." + site.getMethod() + ":" + site.getLineNumber();
             Files.writeString(folder.resolve("description.txt"), place + " " + site.getDescription());
+            String method = name.asJavaName() + "." + site.getMethod() + site.getId().getLocation().getMethodDesc();
+            Files.writeString(folder.resolve("method.txt"), method);
         }
     }
 

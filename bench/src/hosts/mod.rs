@@ -7,6 +7,8 @@ use anyhow::Result;
 
 use crate::selection::run_selected;
 
+pub const JACOCO_AGENT: &str = "org.jacoco:org.jacoco.agent:0.8.13:runtime";
+
 type Host = fn() -> Result<()>;
 
 const HOSTS: [(&str, Host); 8] = [

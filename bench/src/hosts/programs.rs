@@ -48,7 +48,7 @@ pub fn threads() -> Result<()> {
 }
 
 pub fn jacoco() -> Result<()> {
-    let agent = "org.jacoco:org.jacoco.agent:0.8.13:runtime";
+    let agent = super::JACOCO_AGENT;
     let (mut lab, class_path) = compiled("jacoco/Covered.java", &[agent, "org.jacoco:org.jacoco.core:0.8.13"])?;
     let agent = format!("-javaagent:{}=output=none,includes=Covered*", fetch_jars(&[agent])?);
     let program = ["-cp", &class_path, "Covered"];

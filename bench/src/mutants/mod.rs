@@ -1,6 +1,6 @@
 //! How many of a library's mutants are reported to a client that asserts nothing, and whether at the right call.
 
-mod sample;
+pub mod sample;
 mod tally;
 mod verdict;
 

@@ -24,6 +24,8 @@ pub struct Mutant {
     /// Such as `gson/17`.
     pub name: String,
     pub description: String,
+    /// The declaring class, the name and the descriptor, such as `shop.Cart.add(I)V`.
+    pub method: String,
     /// A study may keep its own files about the mutant here.
     pub folder: PathBuf,
 }
@@ -62,7 +64,8 @@ impl Library {
         let mutant = |number: usize| {
             let folder = folder.join(number.to_string());
             let description = fs::read_to_string(folder.join("description.txt"))?;
-            Ok(Mutant { name: format!("{}/{number}", self.name), description, folder })
+            let method = fs::read_to_string(folder.join("method.txt"))?;
+            Ok(Mutant { name: format!("{}/{number}", self.name), description, method, folder })
         };
         (0..fs::read_dir(&folder)?.count()).map(mutant).collect()
     }

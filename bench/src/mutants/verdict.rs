@@ -8,14 +8,8 @@ use serde_json::Value;
 
 use super::Subject;
 use super::sample::Mutant;
-use crate::lab::Lab;
-
-/// Processor time, so that a busy machine gives the same verdicts. A sound run takes under a second.
-const CUT_OFF: [&str; 4] = ["timeout", "120", "prlimit", "--cpu=5"];
-/// A loop that fills the heap is a hang too.
-const HEAP_LIMIT: [&str; 2] = ["-Xmx256m", "-XX:+ExitOnOutOfMemoryError"];
-/// Of a full heap, of `timeout`, and of SIGKILL.
-const CUT_OFF_STATUSES: [i32; 3] = [3, 124, 137];
+use crate::cut_off::java_unless_it_hangs;
+use crate::lab::{Lab, kept_in};
 
 #[derive(Serialize, Deserialize)]
 pub enum Verdict {
@@ -30,21 +24,14 @@ pub struct BorderCalls(pub Vec<String>);
 
 impl Verdict {
     pub fn of(mutant: &Mutant, subject: &Subject, lab: &Lab) -> Result<Verdict> {
-        let file = mutant.folder.join("verdict.json");
-        if let Some(known) = fs::read(&file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok()) {
-            return Ok(known);
-        }
-        let verdict = Verdict::by_running(mutant, subject, lab)?;
-        fs::write(file, serde_json::to_vec(&verdict)?)?;
-        Ok(verdict)
+        kept_in(&mutant.folder.join("verdict.json"), || Verdict::by_running(mutant, subject, lab))
     }
 
     fn by_running(mutant: &Mutant, subject: &Subject, lab: &Lab) -> Result<Verdict> {
-        let (java, launch) = (lab.tool("java"), subject.client.as_learned(&mutant.mutated(&subject.jars)));
-        let plain = lab.run(&[&CUT_OFF[..], &[&java], &HEAP_LIMIT, &launch.words()].concat())?;
-        if CUT_OFF_STATUSES.contains(&plain.status) {
+        let launch = subject.client.as_learned(&mutant.mutated(&subject.jars));
+        let Some(plain) = java_unless_it_hangs(lab, &launch.words())? else {
             return Ok(Verdict::Hangs);
-        }
+        };
         let digest = plain.succeeded()?.stdout;
         if digest == subject.digest {
             return Ok(Verdict::ChangesNothing);
