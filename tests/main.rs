@@ -21,6 +21,7 @@ mod jdk_values;
 mod learning;
 mod merging;
 mod order;
+mod paths;
 mod plug_ins;
 mod remembered;
 mod reuse;

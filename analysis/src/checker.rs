@@ -2,7 +2,7 @@
 
 use std::collections::BTreeSet;
 
-use precedent_trace::{Call, Conclusion, Definitions, Ending, Observer, Run, ScenarioId, Verdict};
+use precedent_trace::{Call, Conclusion, Definitions, Ending, Observer, PathStep, RoutineId, Run, ScenarioId, Verdict};
 use serde::{Deserialize, Serialize};
 
 use crate::accepting::{Deltas, Owner};
@@ -14,6 +14,7 @@ use crate::invariants::ValueChecker;
 use crate::learner::{components_of, entry_at, is_modelled};
 use crate::model::ClassCache;
 use crate::order::{Allowances, CallSequences, Endings, ObjectChecker, OrderChecker, Step, Technique};
+use crate::paths::PathChecker;
 use crate::remembered::ResultChecker;
 use crate::{Finding, FindingKind, MethodKey, Model};
 
@@ -26,6 +27,7 @@ pub struct Checker<'model> {
     objects: ObjectChecker,
     guards: Option<Box<GuardChecker<'model>>>,
     results: Option<Box<ResultChecker<'model>>>,
+    paths: PathChecker<'model>,
     values: ValueChecker<'model>,
     classes: ClassCache,
     asked: Asked,
@@ -60,6 +62,7 @@ impl<'model> Checker<'model> {
             objects: ObjectChecker::new(model),
             guards: GuardChecker::new(model, run),
             results: ResultChecker::new(model, run),
+            paths: PathChecker::new(model),
             values: ValueChecker::new(run),
             classes: ClassCache::default(),
             asked: Asked::of(model),
@@ -119,6 +122,10 @@ impl Observer for Checker<'_> {
         if let Some(results) = &mut self.results {
             results.conclude(definitions, conclusion.scenario, conclusion.had_company, &mut self.log);
         }
+    }
+
+    fn stepped(&mut self, definitions: &Definitions, scenario: ScenarioId, routine: RoutineId, step: PathStep) {
+        self.paths.stepped(definitions, (scenario, self.position), routine, step, &mut self.log);
     }
 
     fn configured(&mut self, scenario: ScenarioId, hash: u64) {

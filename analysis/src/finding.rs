@@ -2,7 +2,11 @@
 
 use std::collections::BTreeSet;
 
+use precedent_trace::{ForkCode, Routine};
 use serde::{Deserialize, Serialize};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::method_key::simple_name;
 
 use crate::MethodKey;
 use crate::finding_log::Description;
@@ -32,6 +36,12 @@ pub struct Finding {
     pub observed: String,
     #[serde(flatten)]
     pub explanation: Option<Explanation>,
+    /// From `diagnose`: how well the method accounts for the failures.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub suspicion: Option<f64>,
+    /// The text of its line.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub source: Option<String>,
     /// How many calls had ended when it first occurred.
     pub position: u64,
     /// The id of the finding that it follows from.
@@ -58,6 +68,10 @@ pub enum FindingKind {
     Unended,
     /// A fact about the receiver or arguments at entry is broken.
     Input,
+    /// A call took a new path through its method's branches.
+    Path,
+    /// The method's code has changed, so its paths cannot be checked.
+    Code,
 }
 
 /// Where the first occurrence was called from.
@@ -89,12 +103,39 @@ impl Finding {
             place,
             given,
             cause,
+            suspicion: None,
+            source: None,
             expected,
             observed,
             explanation,
             position,
             consequences,
         }
+    }
+
+    /// At a fork. `subject` tells it from the method's other findings of its kind.
+    pub(crate) fn in_routine(
+        routine: &Routine,
+        fork: ForkCode,
+        kind: FindingKind,
+        subject: u64,
+        description: Description,
+    ) -> Finding {
+        let place = Place { caller: None, file: routine.file.clone(), line: routine.line_of(fork) };
+        Finding::in_method(routine.into(), kind, subject, description, place)
+    }
+
+    pub(crate) fn in_method(
+        key: MethodKey,
+        kind: FindingKind,
+        subject: u64,
+        description: Description,
+        place: Place,
+    ) -> Finding {
+        let identity = format!("{key}{} {} {subject}", key.descriptor, serde_json::json!(kind));
+        let summary = format!("{}.{} {}", simple_name(&key.class), key.name, description.summary);
+        let finding = Finding::new(xxh3_64(identity.as_bytes()), kind, description, place);
+        Finding { summary, method: key.to_string(), signature: key.descriptor, ..finding }
     }
 
     pub fn method_key(&self) -> MethodKey {

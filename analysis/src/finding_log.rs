@@ -2,10 +2,9 @@
 
 use precedent_trace::{Call, Definitions, MethodId, ScenarioId, SiteId};
 use rustc_hash::FxHashMap;
-use xxhash_rust::xxh3::xxh3_64;
 
 use crate::accepting::Deltas;
-use crate::{Finding, FindingKind, MethodKey, Place};
+use crate::{Finding, FindingKind, Place};
 
 #[derive(Default)]
 pub(crate) struct FindingLog {
@@ -64,8 +63,33 @@ impl FindingLog {
         subject: u64,
         describe: impl FnOnce() -> Description,
     ) -> &mut Finding {
+        self.report_with(definitions, occurrence, kind, subject, || {
+            let place = occurrence.site.map(|site| &definitions[site]).map(|site| Place {
+                caller: Some(format!("{}.{}", site.class, site.method)),
+                file: site.file.as_deref().map(str::to_owned),
+                line: site.line,
+            });
+            Finding::in_method(
+                (&definitions[occurrence.method]).into(),
+                kind,
+                subject,
+                describe(),
+                place.unwrap_or_default(),
+            )
+        })
+    }
+
+    /// As [`report`](Self::report), for a finding that is not about a border call.
+    pub fn report_with(
+        &mut self,
+        definitions: &Definitions,
+        occurrence: Occurrence,
+        kind: FindingKind,
+        subject: u64,
+        make: impl FnOnce() -> Finding,
+    ) -> &mut Finding {
         let index = *self.known.entry((occurrence.method, kind, subject)).or_insert_with(|| {
-            self.findings.push(new_finding(definitions, occurrence, kind, subject, describe()));
+            self.findings.push(Finding { position: occurrence.position, ..make() });
             self.findings.len() - 1
         });
         let finding = &mut self.findings[index];
@@ -113,24 +137,4 @@ impl FindingLog {
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
-}
-
-fn new_finding(
-    definitions: &Definitions,
-    occurrence: Occurrence,
-    kind: FindingKind,
-    subject: u64,
-    description: Description,
-) -> Finding {
-    let method = &definitions[occurrence.method];
-    let key = MethodKey::from(method);
-    let identity = format!("{key}{} {} {subject}", key.descriptor, serde_json::json!(kind));
-    let place = occurrence.site.map(|site| &definitions[site]).map(|site| Place {
-        caller: Some(format!("{}.{}", site.class, site.method)),
-        file: site.file.as_deref().map(str::to_owned),
-        line: site.line,
-    });
-    let summary = format!("{}.{} {}", crate::method_key::simple_name(&key.class), key.name, description.summary);
-    let finding = Finding::new(xxh3_64(identity.as_bytes()), kind, description, place.unwrap_or_default());
-    Finding { summary, method: key.to_string(), signature: key.descriptor, position: occurrence.position, ..finding }
 }

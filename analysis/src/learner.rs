@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use precedent_trace::{
-    Call, Conclusion, Definitions, Ending, Method, MethodId, MethodKind, Observer, Run, ScenarioId, Verdict,
+    Call, Conclusion, Definitions, Ending, Method, MethodId, MethodKind, Observer, PathStep, RoutineId, Run,
+    ScenarioId, Verdict,
 };
 use rustc_hash::FxHashSet;
 
@@ -11,6 +12,7 @@ use crate::guards::GuardLearner;
 use crate::held_calls::HeldCalls;
 use crate::invariants::ValueLearner;
 use crate::order::{CallSequences, Endings, EndingsLearner, ObjectLearner, OrderLearner, Step};
+use crate::paths::PathLearner;
 use crate::remembered::ResultLearner;
 use crate::{MethodModel, Model, Runs};
 
@@ -30,6 +32,7 @@ pub struct Learner {
     objects: ObjectLearner,
     guards: Option<Box<GuardLearner>>,
     results: Option<Box<ResultLearner>>,
+    paths: PathLearner,
     /// By method id.
     was_called: Vec<bool>,
     model: Model,
@@ -58,6 +61,7 @@ impl Learner {
         let guards = GuardLearner::new(&run);
         Learner {
             results: ResultLearner::new(&run),
+            paths: PathLearner::default(),
             values: ValueLearner::new(&run),
             run,
             deltas: Vec::new(),
@@ -71,6 +75,11 @@ impl Learner {
             was_called: Vec::new(),
             model,
         }
+    }
+
+    /// It remembers no results.
+    pub(crate) fn of_laws(run: Run) -> Learner {
+        Learner { results: None, ..Learner::new(run) }
     }
 
     pub fn components_called(&self, definitions: &Definitions) -> BTreeSet<String> {
@@ -88,6 +97,7 @@ impl Learner {
                 method.endings.merge(endings.finish(definitions, verdict));
             }
         }
+        self.model.paths = self.paths.finish(definitions);
         self.model.memory = self.results.map(|results| results.finish(definitions, verdict)).unwrap_or_default();
         self.model.objects = self.objects.finish(definitions, |scenario| self.learned.contains(&scenario));
         if !self.model.methods.is_empty() {
@@ -109,6 +119,7 @@ impl Learner {
     }
 
     fn end_scenario(&mut self, definitions: &Definitions, scenario: ScenarioId, verdict: Verdict) {
+        self.paths.conclude(definitions, scenario, verdict.is_good());
         if verdict.is_good() {
             self.learned.insert(scenario);
             self.model.scenarios.extend(definitions.scenario(scenario).map(str::to_owned));
@@ -156,6 +167,10 @@ impl Observer for Learner {
         }
         self.objects.entered(call);
         self.results.iter_mut().for_each(|results| results.entered(call));
+    }
+
+    fn stepped(&mut self, _definitions: &Definitions, scenario: ScenarioId, routine: RoutineId, step: PathStep) {
+        self.paths.stepped(scenario, routine, step);
     }
 
     fn configured(&mut self, scenario: ScenarioId, hash: u64) {

@@ -8,6 +8,7 @@ mod asked;
 pub mod automata;
 pub mod ava;
 mod checker;
+pub mod diagnosis;
 mod finding;
 mod finding_log;
 pub mod guards;
@@ -19,6 +20,7 @@ mod method_key;
 mod model;
 mod model_text;
 pub mod order;
+pub mod paths;
 mod ranking;
 pub mod remembered;
 

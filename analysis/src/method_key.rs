@@ -2,7 +2,7 @@
 
 use std::fmt;
 
-use precedent_trace::{Method, java_type};
+use precedent_trace::{Method, Routine, java_type};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -16,6 +16,12 @@ pub struct MethodKey {
 impl From<&Method> for MethodKey {
     fn from(method: &Method) -> MethodKey {
         MethodKey { class: method.class.clone(), name: method.name.clone(), descriptor: method.descriptor.clone() }
+    }
+}
+
+impl From<&Routine> for MethodKey {
+    fn from(routine: &Routine) -> MethodKey {
+        MethodKey { class: routine.class.clone(), name: routine.name.clone(), descriptor: routine.descriptor.clone() }
     }
 }
 

@@ -11,6 +11,7 @@ use crate::guards::GuardModel;
 use crate::invariants::{ClassInvariants, Declaration, Facts, ValueModel};
 use crate::method_key::simple_name;
 use crate::order::{Endings, OrderModel, SequenceModel};
+use crate::paths::PathModel;
 use crate::remembered::Memory;
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -24,6 +25,7 @@ pub struct Model {
     pub objects: BTreeMap<String, OrderModel>,
     pub sequences: SequenceModel,
     pub memory: Memory,
+    pub paths: PathModel,
     pub accepted: Amendments,
     /// A check sets it from its options. It is never saved.
     pub ignoring: Ignoring,
@@ -75,6 +77,7 @@ impl Model {
         self.scenarios.extend(other.scenarios);
         self.notes.extend(other.notes);
         self.memory.merge(other.memory, runs);
+        self.paths.merge(other.paths);
         self.sequences.merge(other.sequences);
         other.objects.into_iter().for_each(|(class, order)| self.objects.entry(class).or_default().merge(order));
         for (key, method) in other.methods {

@@ -56,6 +56,7 @@ impl Model {
             method.order.write(&mut lines);
             method.guards.write(&mut lines);
         }
+        self.paths.write(&mut lines);
         self.memory.write(&mut lines);
         lines.text.extend(END.bytes().chain(*b"\n"));
         lines.text
@@ -80,6 +81,7 @@ impl Model {
         for (text, line) in lines.filter(|(line, _)| *line != END) {
             let (tag, json) = text.split_once(' ').unwrap_or((text, ""));
             let read = match tag {
+                "paths" => model.paths.read(json),
                 "code" | "results" | "call" => remembered.read(tag, json),
                 _ => read_line(&mut model, &mut methods, tag, json),
             };

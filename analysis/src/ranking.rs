@@ -6,14 +6,15 @@ use crate::{Finding, FindingKind};
 
 /// Most important first.
 pub fn rank(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
-    let mut by_id: BTreeMap<String, Finding> = BTreeMap::new();
-    for finding in findings.into_iter().filter(|finding| finding.count > 0) {
-        match by_id.get_mut(&finding.id) {
+    let (found, mut findings, mut indexes) = (findings, Vec::<Finding>::new(), BTreeMap::new());
+    for finding in found.into_iter().filter(|finding| finding.count > 0) {
+        let index = *indexes.entry(finding.id.clone()).or_insert(findings.len());
+        match findings.get_mut(index) {
             Some(known) => absorb(known, finding),
-            None => drop(by_id.insert(finding.id.clone(), finding)),
+            None => findings.push(finding),
         }
     }
-    let mut findings: Vec<Finding> = by_id.into_values().collect();
+    // The sort is stable, so the findings of one call stay in the order of their discovery.
     findings.sort_by_key(|finding| (finding.position, finding.kind != FindingKind::Input, finding.kind));
     let leaders = leaders(&findings);
 
@@ -26,7 +27,7 @@ pub fn rank(findings: impl IntoIterator<Item = Finding>) -> Vec<Finding> {
     let whole = |(leader, consequences): (Option<Finding>, _)| Some(Finding { consequences, ..leader? });
     let mut ranked: Vec<Finding> = groups.into_values().filter_map(whole).collect();
     // A new input is usually an echo of some other call's new outcome.
-    ranked.sort_by_key(|finding| finding.kind == FindingKind::Input);
+    ranked.sort_by_key(|finding| (finding.kind == FindingKind::Code, finding.kind == FindingKind::Input));
     ranked
 }
 

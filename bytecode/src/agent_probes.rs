@@ -69,6 +69,7 @@ fn own_probe_length(seen: &[Instruction], pool: &Pool) -> Option<usize> {
             abi::DELEGATING,
             abi::CONSTRUCTED,
             abi::returned(None),
+            abi::RAN,
             abi::READING,
             abi::INITIALIZING,
             abi::INITIALIZED,
@@ -77,6 +78,9 @@ fn own_probe_length(seen: &[Instruction], pool: &Pool) -> Option<usize> {
     }
     match probe_callee(earlier.last()?)? {
         callee if is(callee, abi::POSITION) => prologue_length(),
+        callee if is(callee, abi::PATH) || is(callee, abi::FORK_CASE) => Some(call_length(callee) + 1),
+        // One instruction copies the operands.
+        callee if callee.name.starts_with(b"fork") => Some(5),
         callee if is(callee, abi::THREW) && last.opcode == ATHROW => Some(call_length(callee) + 1),
         _ => None,
     }

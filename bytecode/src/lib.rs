@@ -5,6 +5,7 @@
 //! - `survey` finds what code reads and changes.
 //! - `probes` decides what code goes where.
 //! - `hooks` makes a test framework say what it runs, and `arguments` adds to those of a `main` method.
+//! - `branches` adds the probes of `--branches`.
 //! - `agent_probes` and `getter` read code that agents may have rewritten.
 //! - `program` compiles such code for the evaluator of getters.
 //!
@@ -15,6 +16,7 @@
 
 mod agent_probes;
 mod arguments;
+mod branches;
 mod classfile;
 mod code_hash;
 mod edit;
@@ -26,6 +28,7 @@ pub mod program;
 mod survey;
 
 pub use arguments::prepend_argument;
+pub use branches::{Branched, MAX_ROUTINES, insert_branch_probes};
 pub use classfile::class::Class;
 pub use classfile::method::Method;
 pub use classfile::pool::Pool;

@@ -17,6 +17,11 @@ const ID: &str = "ID";
 const VERBS: &[(Verb, &str, &str)] = &[
     (Verb::Learn, "learn", "Add good runs of a command, or traces, to the model"),
     (Verb::Check, "check", "Report what a command, or traces, do that has no precedent in the model"),
+    (
+        Verb::Diagnose,
+        "diagnose",
+        "Learn from the tests that pass, and rank the places that may explain those that fail",
+    ),
     (Verb::Record, "record", "Keep raw traces of a command in a folder"),
     (Verb::Show, "show", "Print the model, or the events in traces"),
     (Verb::Accept, "accept", "Make findings of the last check the new precedent; all of them if none is named"),
@@ -57,7 +62,7 @@ pub fn parse() -> Result<Request> {
         bail!("only a model's automata can be written as dot; use --format text or json");
     }
     match (verb, request.files.is_empty(), request.command.is_empty()) {
-        (Verb::Learn | Verb::Check, true, true) | (Verb::Record, _, true) => {
+        (Verb::Learn | Verb::Check | Verb::Diagnose, true, true) | (Verb::Record, _, true) => {
             bail!("there is nothing to {name}; give a command after --, as in 'precedent {name} -- mvn test'")
         }
         (_, false, false) => bail!("give either files or a command after --, not both"),
@@ -78,7 +83,7 @@ fn interface() -> Command {
     let some_ids = ids.clone().required(true);
     let subcommand = |&(verb, name, about): &(Verb, &'static str, &'static str)| {
         let operands = match verb {
-            Verb::Learn | Verb::Check => vec![&files, &command],
+            Verb::Learn | Verb::Check | Verb::Diagnose => vec![&files, &command],
             Verb::Record => vec![&command],
             Verb::Show => vec![&files],
             Verb::Accept => vec![&ids],

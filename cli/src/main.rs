@@ -12,6 +12,7 @@ mod ignore_list;
 mod inputs;
 mod scope_audit;
 mod sequences;
+mod source_lines;
 mod status;
 mod verbs;
 
@@ -25,6 +26,7 @@ fn main() -> ExitCode {
     let exit = arguments::parse().and_then(|request| match request.verb {
         Verb::Learn => verbs::learn::run(request),
         Verb::Check => verbs::check::run(request),
+        Verb::Diagnose => verbs::diagnose::run(request),
         Verb::Record => verbs::record::run(request),
         Verb::Show => verbs::show::run(request),
         Verb::Accept => verbs::accept::run(request),

@@ -114,8 +114,8 @@ impl Options {
         if let Some(learner) = self.get(Key::Automata).filter(|&learner| learner != "gktail") {
             stored.set(Key::Automata, learner)?;
         }
-        if let Some(criterion) = self.get(Key::Criterion) {
-            stored.set(Key::Criterion, criterion)?;
+        for key in [Key::Criterion, Key::Clustering] {
+            self.get(key).map(|value| stored.set(key, value)).transpose()?;
         }
         for key in self.0.keys().copied().filter(|key| key.spec().is_scope) {
             let (given, stored) = (self.in_words(key), stored.in_words(key));

@@ -13,6 +13,7 @@ pub struct Scope {
     pub excludes: Vec<Pattern>,
     pub has_collections: bool,
     pub has_values: bool,
+    pub has_branches: bool,
     pub plug_ins: PlugIns,
     pub secret_words: Vec<String>,
     depth: u8,
@@ -52,6 +53,7 @@ impl Scope {
             excludes: patterns(Key::Exclude),
             has_collections: !options.is_set(Key::NoCollections),
             has_values: !options.is_set(Key::NoValues),
+            has_branches: options.is_set(Key::Branches),
             plug_ins: PlugIns {
                 called: patterns(Key::Inspector),
                 forbidden: patterns(Key::NoInspector),

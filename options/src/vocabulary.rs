@@ -1,7 +1,7 @@
 //! Every option, defined once.
 
 use ValueKind::{Choice, Depth, Flag, Member, NamedPattern, Number, Path, Pattern, Word};
-use Verb::{Accept, Agent, Check, Diff, Ignore, Learn, Merge, Record, Show};
+use Verb::{Accept, Agent, Check, Diagnose, Diff, Ignore, Learn, Merge, Record, Show};
 
 /// In the order of [`VOCABULARY`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,6 +14,7 @@ pub enum Key {
     Depth,
     NoCollections,
     NoValues,
+    Branches,
     Inspector,
     NoInspector,
     Field,
@@ -21,7 +22,10 @@ pub enum Key {
     SecretType,
     Automata,
     Criterion,
+    Clustering,
     Ignore,
+    HoldOut,
+    Only,
     Classes,
     Fresh,
     From,
@@ -35,6 +39,7 @@ pub enum Key {
 pub enum Verb {
     Learn,
     Check,
+    Diagnose,
     Record,
     Show,
     Accept,
@@ -72,7 +77,7 @@ pub struct Spec {
     pub help: &'static str,
 }
 
-const WATCHING: &[Verb] = &[Learn, Check, Record, Agent];
+const WATCHING: &[Verb] = &[Learn, Check, Diagnose, Record, Agent];
 
 const LEARNERS: &[&str] = &["kbehavior", "ktail", "gktail", "protocol"];
 const CRITERIA: &[&str] = &["weak", "strong", "equivalence"];
@@ -95,6 +100,12 @@ pub const VOCABULARY: &[Spec] = &[
     scope(Key::Depth, "depth", Depth, "How many inspectors deep to flatten, overall or for one component [default: 3]"),
     scope(Key::NoCollections, "no-collections", Flag, "Record only the size of arrays and collections"),
     scope(Key::NoValues, "no-values", Flag, "Record only calls, and the classes of exceptions"),
+    scope(
+        Key::Branches,
+        "branches",
+        Flag,
+        "Also record the outcome of each branch, and learn the paths through methods",
+    ),
     scope(Key::Inspector, "inspector", Member, "Really call these methods, which take no arguments, to see an object"),
     scope(Key::NoInspector, "no-inspector", Member, "Never read or evaluate these getters or fields"),
     scope(Key::Field, "field", Member, "Also read these fields, though they are private"),
@@ -113,6 +124,15 @@ pub const VOCABULARY: &[Spec] = &[
         verbs: &[Learn, Check, Show, Agent],
         ..scope(Key::Criterion, "criterion", Choice(CRITERIA), "Which states gktail merges [default: weak]")
     },
+    Spec {
+        verbs: &[Learn, Check, Diagnose, Agent],
+        ..scope(
+            Key::Clustering,
+            "clustering",
+            Choice(&["line", "method"]),
+            "What a state of the branch model is [default: line]",
+        )
+    },
     option(
         Key::Ignore,
         "ignore",
@@ -120,15 +140,35 @@ pub const VOCABULARY: &[Spec] = &[
         &[Check, Agent],
         "Never report these findings: an id, a method or a component",
     ),
+    option(
+        Key::HoldOut,
+        "hold-out",
+        Number,
+        &[Diagnose],
+        "Leave every Nth passing test out of learning, and say which are flagged",
+    ),
+    option(
+        Key::Only,
+        "only",
+        Choice(&["calls", "paths"]),
+        &[Show],
+        "Print only these events of a trace, and the tests' verdicts",
+    ),
     option(Key::Classes, "classes", Flag, &[Show], "List each class's inspectors, and what was skipped and why"),
     option(Key::Fresh, "fresh", Flag, &[Learn], "Start over, instead of adding to the model"),
     Spec {
         verbs: &[Learn, Check, Show],
         ..scope(Key::From, "from", Choice(INPUTS), "The kind of FILE [default: the model's, or trace]")
     },
-    option(Key::Format, "format", Choice(FORMATS), &[Check, Show, Diff], "The form of the output"),
-    option(Key::Output, "output", Path, &[Check, Record, Show, Diff, Agent], "Where the report, findings or traces go")
-        .short('o'),
+    option(Key::Format, "format", Choice(FORMATS), &[Check, Diagnose, Show, Diff], "The form of the output"),
+    option(
+        Key::Output,
+        "output",
+        Path,
+        &[Check, Diagnose, Record, Show, Diff, Agent],
+        "Where the report, findings or traces go",
+    )
+    .short('o'),
     option(Key::Mode, "mode", Choice(&["learn", "check", "record"]), &[Agent], "What the agent does [default: check]"),
     option(Key::Job, "job", Path, &[], "The folder through which the command line talks to the agents that it starts"),
 ];

@@ -6,7 +6,9 @@ use crate::chunk::Chunk;
 use crate::open_calls::{Exit, Frame, Head, OpenCalls, Surroundings};
 use crate::signature::Signature;
 use crate::wire::{Corrupt, Reader, event};
-use crate::{Conclusion, Definition, Definitions, MethodId, Observer, SiteId, Tally};
+use crate::{
+    CODE_BITS, Conclusion, Definition, Definitions, ForkCode, MethodId, Observer, PathStep, RoutineId, SiteId, Tally,
+};
 
 /// How many bytes of entry events are kept for open calls, over all threads. The values that a call had at entry are
 /// not captured at its exit if they found no room.
@@ -73,7 +75,7 @@ impl Decoder {
                 // Most calls make no calls, and their frames need never be stored.
                 let mut after = reader;
                 match after.tag() {
-                    Ok(next) if next & 3 != event::ENTERED && next != event::CONFIGURED => {
+                    Ok(next) if next & 3 != event::ENTERED && !matches!(next, event::CONFIGURED | event::STEPPED) => {
                         (header, reader) = (next, after)
                     }
                     _ => {
@@ -84,6 +86,12 @@ impl Decoder {
                 (frame, signature)
             } else if header == event::CONFIGURED {
                 observer.configured(chunk.scenario, reader.number()?);
+                continue;
+            } else if header == event::STEPPED {
+                let (site, previous, state) = (reader.number()?, ForkCode(reader.number()? as u16), reader.number()?);
+                let (routine, fork) = (RoutineId((site >> CODE_BITS) as u32), ForkCode(site as u16 % (1 << CODE_BITS)));
+                self.definitions.routines.get(routine.index()).ok_or(Corrupt)?;
+                observer.stepped(&self.definitions, chunk.scenario, routine, PathStep { fork, previous, state });
                 continue;
             } else if let Some(frame) = self.calls.pop() {
                 (frame, &self.signatures[frame.head.method.index()])

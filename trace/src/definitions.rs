@@ -8,13 +8,14 @@ use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::form::Form;
-use crate::{Known, Test};
+use crate::{Known, Routine, Test};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Definition {
     Class(WatchedClass),
     Method(Method),
     Site(Site),
+    Routine(Routine),
     Shape(Shape),
     /// A scenario's name. It may be padded with spaces, so that a trace can mask it later.
     Scenario(String),
@@ -29,6 +30,7 @@ pub struct Definitions {
     pub(crate) classes: Vec<WatchedClass>,
     pub(crate) methods: Vec<Method>,
     pub(crate) sites: Vec<Site>,
+    pub(crate) routines: Vec<Routine>,
     pub(crate) shapes: Vec<Shape>,
     pub(crate) forms: Vec<Form>,
     pub(crate) scenarios: Vec<String>,
@@ -232,6 +234,7 @@ macro_rules! id {
 
 id!(MethodId, methods, Method);
 id!(SiteId, sites, Site);
+id!(RoutineId, routines, Routine);
 id!(ShapeId, shapes, Shape);
 id!(ScenarioId, scenarios, String);
 
@@ -249,6 +252,7 @@ impl Definitions {
                 self.callee_names.push(name);
                 self.sites.push(site);
             }
+            Definition::Routine(routine) => self.routines.push(routine),
             Definition::Shape(shape) => {
                 self.forms.push(Form::of(&shape.layout));
                 self.shapes.push(shape);

@@ -13,6 +13,7 @@ pub mod file;
 mod form;
 mod known;
 mod open_calls;
+mod paths;
 mod reads;
 mod run;
 mod scenario;
@@ -25,10 +26,11 @@ mod wire;
 pub use decoder::Decoder;
 pub use definitions::{
     Definition, Definitions, Inspector, Layout, Lingering, Method, MethodId, MethodKind, Note, Owner, Parameter,
-    Primitive, ScenarioId, Shape, ShapeId, Site, SiteId, Treatment, WatchedClass, java_type,
+    Primitive, RoutineId, ScenarioId, Shape, ShapeId, Site, SiteId, Treatment, WatchedClass, java_type,
 };
 pub use event::{Call, Ending, Observer, Outcome};
 pub use known::Known;
+pub use paths::{CODE_BITS, Fork, ForkCode, MAX_FORKS, PathStep, Predicate, Routine, Turn};
 pub use reads::Reads;
 pub use run::{Run, Verdict};
 pub use scenario::{Conclusion, Tally, Test};

@@ -17,8 +17,9 @@ pub(crate) mod event {
     // 2 is a throw.
     pub const ABANDONED: u64 = 3;
 
-    /// This whole header is no exit.
+    // These whole headers are no exits.
     pub const CONFIGURED: u64 = 7;
+    pub const STEPPED: u64 = 11;
     /// Where an exit's header has what the call read, above the 16 bits of the return instruction.
     pub const READS_SHIFT: u32 = 18;
 }

@@ -11,9 +11,12 @@ use std::collections::BTreeSet;
 use std::mem::Discriminant;
 use std::sync::atomic::{AtomicBool, Ordering};
 
-use anyhow::{Context, Result};
+use anyhow::{Context, Result, ensure};
 use parking_lot::Mutex;
-use precedent_bytecode::{Class, Rewritten, code_hash, getter_hashes, insert_probes, structure_hash};
+use precedent_bytecode::{
+    Branched, Class, MAX_ROUTINES, Rewritten, code_hash, getter_hashes, insert_branch_probes, insert_probes,
+    structure_hash,
+};
 use precedent_options::{Pattern, Scope};
 use precedent_store::job::Presence;
 use precedent_trace::{Definition, Method, Note, Owner, Treatment, WatchedClass};
@@ -89,7 +92,11 @@ impl Classes {
         let first_ids = known_ids.unwrap_or(registry.next_ids);
         let mut policy = ClassPolicy::new(&class, &name, role, &self.scope, component_id, first_ids);
         policy.learned_code = output.learned_code.unless_unchanged(&name, identity.0).filter(|_| component.is_some());
-        let rewritten = insert_probes(&class, &mut policy);
+        let mut rewritten = insert_probes(&class, &mut policy);
+        let branched = match component.filter(|_| self.scope.has_branches) {
+            Some(_) => with_branch_probes(bytes, &mut rewritten, first_ids.routine, &policy)?,
+            None => Branched::default(),
+        };
         if known_ids.is_some() || rewritten.bytes.is_none() && rewritten.skipped.is_empty() {
             return Ok(rewritten.bytes);
         }
@@ -100,6 +107,7 @@ impl Classes {
         }
         registry.first_ids.insert(identity, first_ids);
         registry.next_ids.method += policy.methods.len() as u32;
+        registry.next_ids.routine += branched.routines.len() as u32;
         registry.next_ids.site += policy.sites.len() as u32;
         let is_remembered = component.is_some() && self.scope.has_values;
         let watched = WatchedClass {
@@ -110,9 +118,13 @@ impl Classes {
             structure: structure_hash(&class).unwrap_or(identity.0),
             getters: if is_remembered { getter_hashes(&class) } else { Default::default() },
         };
-        let notes = notes(&name, &rewritten, &policy.methods);
+        let notes = notes(&name, &rewritten, &branched, &policy.methods);
         let methods = policy.methods.into_iter().map(Definition::Method);
-        let sites = policy.sites.into_iter().map(Definition::Site);
+        let sites = policy
+            .sites
+            .into_iter()
+            .map(Definition::Site)
+            .chain(branched.routines.into_iter().map(Definition::Routine));
         output.define([Definition::Class(watched)].into_iter().chain(methods).chain(sites).chain(notes).collect())?;
         if component.is_some() && !self.watches_any.swap(true, Ordering::AcqRel) {
             self.presence.map(Presence::begin_watching).transpose().context("cannot reach its job")?;
@@ -149,8 +161,26 @@ impl Classes {
     }
 }
 
+/// Replaces the bytes in `rewritten`.
+fn with_branch_probes(
+    original: &[u8],
+    rewritten: &mut Rewritten,
+    first: u32,
+    policy: &ClassPolicy<'_>,
+) -> Result<Branched> {
+    let class = Class::parse(rewritten.bytes.as_deref().unwrap_or(original))?;
+    ensure!(
+        first + (class.methods().len() as u32) < MAX_ROUTINES,
+        "more than {MAX_ROUTINES} methods have branch probes; narrow the scope"
+    );
+    let mut branched = insert_branch_probes(&class, first, |method| policy.has_branches(method));
+    drop(class);
+    rewritten.bytes = branched.bytes.take().or(rewritten.bytes.take());
+    Ok(branched)
+}
+
 /// One for each method that is not recorded in full.
-fn notes(class: &str, rewritten: &Rewritten, methods: &[Method]) -> Vec<Definition> {
+fn notes(class: &str, rewritten: &Rewritten, branched: &Branched, methods: &[Method]) -> Vec<Definition> {
     let skipped = rewritten.skipped.iter().map(|each| (&each.name, &each.descriptor, each.reason.to_string()));
     let unmarked = rewritten.unmarked.iter().map(|each| {
         (
@@ -159,6 +189,10 @@ fn notes(class: &str, rewritten: &Rewritten, methods: &[Method]) -> Vec<Definiti
             format!("the lines of its calls, or what it reads, are unknown: {}", each.reason),
         )
     });
+    let unbranched = branched
+        .skipped
+        .iter()
+        .map(|each| (&each.name, &each.descriptor, format!("its branches have no probes: {}", each.reason)));
     let resumable = methods.iter().filter(|method| method.is_resumable);
     let resumable =
         resumable.map(|each| (&each.name, &each.descriptor, "it can suspend, so it is not modelled".to_owned()));
@@ -167,7 +201,7 @@ fn notes(class: &str, rewritten: &Rewritten, methods: &[Method]) -> Vec<Definiti
         member: format!("{name}{descriptor}"),
         treatment: Treatment::Unprobed(reason),
     };
-    skipped.chain(unmarked).chain(resumable).map(note).map(Definition::Note).collect()
+    skipped.chain(unmarked).chain(unbranched).chain(resumable).map(note).map(Definition::Note).collect()
 }
 
 impl Registry {

@@ -38,6 +38,7 @@ pub struct ClassPolicy<'a> {
 pub struct FirstIds {
     pub method: u32,
     pub site: u32,
+    pub routine: u32,
 }
 
 impl<'a> ClassPolicy<'a> {
@@ -64,6 +65,13 @@ impl<'a> ClassPolicy<'a> {
             methods: Vec::new(),
             sites: Vec::new(),
         }
+    }
+
+    /// A pattern with a `::method` narrows the branches as it does the borders.
+    pub fn has_branches(&self, method: &Method) -> bool {
+        let is_named =
+            self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.covers_method(&method.name()));
+        is_named && !self.is_excluded(method)
     }
 
     /// Bridges and accessors only pass a call on, so the method behind them is the border.

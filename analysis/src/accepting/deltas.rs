@@ -8,6 +8,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Amendments, Change, Changes, Owner};
 use crate::invariants::Offenders;
+use crate::paths::Paths;
 use crate::remembered::NewOutcomes;
 use crate::{Finding, FindingKind, MethodKey, Model};
 
@@ -19,6 +20,8 @@ pub struct Deltas {
     by_id: BTreeMap<String, Delta>,
     /// By id, for the findings about remembered results.
     results: BTreeMap<String, NewOutcomes>,
+    /// By id, for the findings about paths.
+    paths: BTreeMap<String, Paths>,
     /// Hashes of the facts with one right value that some call kept, and that so did not change everywhere.
     upheld: BTreeSet<u64>,
 }
@@ -55,6 +58,7 @@ impl Deltas {
     pub fn merge(&mut self, other: Deltas) {
         other.by_id.into_iter().for_each(|(id, delta)| self.add(id, delta));
         other.results.into_iter().for_each(|(id, outcomes)| self.results_of(id).merge(outcomes));
+        other.paths.into_iter().for_each(|(id, paths)| self.paths_of(id).merge(paths));
         self.upheld.extend(other.upheld);
     }
 
@@ -75,6 +79,10 @@ impl Deltas {
 
     pub(crate) fn results_of(&mut self, id: String) -> &mut NewOutcomes {
         self.results.entry(id).or_default()
+    }
+
+    pub(crate) fn paths_of(&mut self, id: String) -> &mut Paths {
+        self.paths.entry(id).or_default()
     }
 
     pub(crate) fn add(&mut self, id: String, delta: Delta) {
@@ -103,6 +111,7 @@ impl Deltas {
                 method.endings.unended = method.endings.unended.max(1);
             }
             self.results.get(&finding.id).into_iter().for_each(|outcomes| outcomes.accept(&mut model.memory));
+            self.paths.get(&finding.id).into_iter().for_each(|paths| model.paths.accept(finding.method_key(), paths));
             let Some(Delta { owner, changes, .. }) = self.get(finding) else { continue };
             // Other work brings other values, and those of the learned work are as right as they were.
             let is_known_work = finding.scenarios.is_subset(&model.scenarios);

@@ -73,6 +73,8 @@ impl Verdicts {
             if let Some(cause) = account.findings.get(&index) {
                 return cause.map_or(Standing::Alone, Standing::Follows);
             }
+            // A new path is what `--branches` asks about, whatever input led to it.
+            let has_other_input = |scenario| finding.kind < FindingKind::Path && has_other_input(scenario);
             let fate = account.fate(position);
             let is_about_input = matches!(finding.kind, FindingKind::Input | FindingKind::Protocol);
             let is_echo = is_about_input || matches!(fate, Some(Fate::Unmatched)) && finding.kind != FindingKind::Order;

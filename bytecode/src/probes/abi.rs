@@ -14,7 +14,7 @@ pub struct ProbeMethod {
     pub number: usize,
 }
 
-pub const PROBE_METHOD_COUNT: usize = 25;
+pub const PROBE_METHOD_COUNT: usize = 34;
 
 pub const THREAD: ProbeMethod = method(0, "thread", "()Ljava/lang/Object;");
 pub const POSITION: ProbeMethod = method(1, "position", "(Ljava/lang/Object;)I");
@@ -30,6 +30,17 @@ pub const INITIALIZING: ProbeMethod = method(21, "initializing", "()V");
 pub const INITIALIZED: ProbeMethod = method(22, "initialized", "()V");
 pub const SETTING: ProbeMethod = method(23, "setting", "(Ljava/lang/Object;I)V");
 pub const SETTING_PAIR: ProbeMethod = method(24, "setting", "(Ljava/lang/Object;Ljava/lang/Object;I)V");
+
+// Those for branches take no thread. The `long` is the call's word, and the `int` after it the site.
+pub const RAN: ProbeMethod = method(25, "ran", "(I)V");
+pub const PATH: ProbeMethod = method(26, "path", "(I)J");
+pub const FORK_ORDER: ProbeMethod = method(27, "forkOrder", "(IIJI)J");
+pub const FORK_SIGN: ProbeMethod = method(28, "forkSign", "(IJI)J");
+pub const FORK_EQUAL: ProbeMethod = method(29, "forkEqual", "(IIJI)J");
+pub const FORK_ZERO: ProbeMethod = method(30, "forkZero", "(IJI)J");
+pub const FORK_SAME: ProbeMethod = method(31, "forkSame", "(Ljava/lang/Object;Ljava/lang/Object;JI)J");
+pub const FORK_NULL: ProbeMethod = method(32, "forkNull", "(Ljava/lang/Object;JI)J");
+pub const FORK_CASE: ProbeMethod = method(33, "forkCase", "(JI)J");
 
 pub const fn value(kind: Kind) -> ProbeMethod {
     match kind {

@@ -25,8 +25,13 @@ pub struct Templates<'t, 'a> {
 }
 
 /// The constant of each probe method that a class has used so far.
-#[derive(Default)]
 pub struct ProbeIndexes([Option<u16>; PROBE_METHOD_COUNT]);
+
+impl Default for ProbeIndexes {
+    fn default() -> ProbeIndexes {
+        ProbeIndexes([None; PROBE_METHOD_COUNT])
+    }
+}
 
 /// The thread's state and the token.
 pub const LOCALS: &[Type] = &[Type::Named(b"java/lang/Object"), Type::Int];

@@ -1,8 +1,12 @@
 //! Events as JSON Lines.
 
+use std::collections::HashSet;
 use std::io::{Result, Write};
 
-use precedent_trace::{Call, Ending, MethodKind, Observer, Outcome, Reads, ScenarioId, Slots, Value};
+use precedent_trace::{
+    Call, Conclusion, Definitions, Ending, MethodKind, Observer, Outcome, PathStep, Reads, RoutineId, ScenarioId,
+    Slots, Value,
+};
 use serde_json::json;
 
 use super::named_values::NamedValues;
@@ -10,15 +14,23 @@ use super::named_values::NamedValues;
 pub struct EventLines<'a> {
     output: &'a mut dyn Write,
     written: Result<()>,
+    /// The value of `--only`.
+    only: Option<&'a str>,
+    steps: HashSet<(ScenarioId, RoutineId, PathStep)>,
 }
 
 impl<'a> EventLines<'a> {
-    pub fn new(output: &'a mut dyn Write) -> EventLines<'a> {
-        EventLines { output, written: Ok(()) }
+    pub fn new(output: &'a mut dyn Write, only: Option<&'a str>) -> EventLines<'a> {
+        EventLines { output, written: Ok(()), only, steps: HashSet::new() }
     }
 
     pub fn finish(self) -> Result<()> {
         self.written
+    }
+
+    /// Ids start afresh in each trace.
+    pub fn begin_trace(&mut self) {
+        self.steps.clear();
     }
 
     fn write(
@@ -30,7 +42,7 @@ impl<'a> EventLines<'a> {
         reads: Reads,
     ) {
         let method = &call.definitions[call.method];
-        if self.written.is_err() || method.kind == MethodKind::Initializer {
+        if self.written.is_err() || self.only == Some("paths") || method.kind == MethodKind::Initializer {
             return;
         }
         let mut values = NamedValues::new(call.definitions);
@@ -83,6 +95,34 @@ impl Observer for EventLines<'_> {
     }
 
     fn configured(&mut self, _scenario: ScenarioId, hash: u64) {
-        self.write_line(&json!({ "kind": "setting", "hash": format!("{hash:x}") }));
+        if self.only.is_none() {
+            self.write_line(&json!({ "kind": "setting", "hash": format!("{hash:x}") }));
+        }
+    }
+
+    fn stepped(&mut self, definitions: &Definitions, scenario: ScenarioId, id: RoutineId, step: PathStep) {
+        if self.only == Some("calls") || !self.steps.insert((scenario, id, step)) {
+            return;
+        }
+        let routine = &definitions[id];
+        self.write_line(&json!({
+            "kind": "path",
+            "method": format!("{}.{}", routine.class, routine.name),
+            "signature": routine.descriptor,
+            "scenario": definitions[scenario],
+            "line": routine.line_of(step.fork),
+            "fork": step.fork.index(),
+            "previous": step.previous.index(),
+            "state": routine.predicate_state(step),
+        }));
+    }
+
+    fn concluded(&mut self, definitions: &Definitions, Conclusion { scenario, verdict, .. }: Conclusion) {
+        self.steps.retain(|(own, ..)| *own != scenario);
+        let (verdict, is_fixture) =
+            (format!("{verdict:?}").to_lowercase(), definitions.test(scenario).is_some_and(|test| test.is_fixture));
+        if self.only.is_some() && !is_fixture {
+            self.write_line(&json!({ "kind": "verdict", "scenario": definitions[scenario], "verdict": verdict }));
+        }
     }
 }

@@ -2,6 +2,7 @@
 
 use std::io::{Result, Write};
 
+use precedent_analysis::diagnosis::Explanation;
 use precedent_analysis::invariants::Facts;
 use precedent_analysis::{MethodKey, MethodModel, Model};
 use serde_json::{Value, json};
@@ -20,6 +21,12 @@ pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
         "model_methods": report.model.methods.len(),
         "scenarios": { "known": known, "new": new, "not_run": not_run },
     });
+    write(output, &report)
+}
+
+pub fn write_diagnosis(output: &mut dyn Write, explanation: &Explanation) -> Result<()> {
+    let mut report = json!(explanation);
+    report["dropped_events"] = 0.into();
     write(output, &report)
 }
 

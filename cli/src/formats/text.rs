@@ -3,12 +3,13 @@
 use std::io::{Result, Write};
 
 use precedent_analysis::order::{Explanation, Subject};
-use precedent_analysis::{Finding, FindingKind, MethodModel, Model};
+use precedent_analysis::{Finding, FindingKind, MethodModel, Model, diagnosis};
 
 use super::{Report, printable};
 use crate::status::counted;
 
 const SHOWN_CONSEQUENCES: usize = 3;
+const SHOWN_PLACES: usize = 5;
 const SHOWN_SCENARIOS: usize = 3;
 
 /// Nothing at all when there are no findings.
@@ -19,6 +20,15 @@ pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
         row(output, "intended?", &format!("precedent accept{model} {}", finding.id))?;
         writeln!(output)
     })
+}
+
+pub fn write_diagnosis(output: &mut dyn Write, explanation: &diagnosis::Explanation) -> Result<()> {
+    for (rank, finding) in (1..).zip(&explanation.findings).take(SHOWN_PLACES) {
+        writeln!(output, "{rank}. {}", printable(&finding.summary))?;
+        write_details(output, finding)?;
+        writeln!(output)?;
+    }
+    Ok(())
 }
 
 pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
@@ -32,6 +42,9 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
     if model.memory.calls() > 0 {
         let (calls, confirmed) = (counted(model.memory.calls(), "call"), model.memory.confirmed_calls());
         row(output, "remembered", &format!("the outcomes of {calls}, of which {confirmed} held in two runs"))?;
+    }
+    if let (methods @ 1.., steps) = model.paths.size() {
+        row(output, "paths", &format!("{} through {}", counted(steps, "step"), counted(methods, "method")))?;
     }
     let automata = super::automata::in_words(model);
     automata.get(&Subject::Sequences).map(|words| row(output, "order", &words.order)).transpose()?;
@@ -86,8 +99,14 @@ fn write_finding(output: &mut dyn Write, finding: &Finding) -> Result<()> {
         FindingKind::Protocol => "new use",
         FindingKind::Unended => "unended call",
         FindingKind::Input => "new input",
+        FindingKind::Path => "new path",
+        FindingKind::Code => "changed code",
     };
     writeln!(output, "{headline}: {}  [{}]", printable(&finding.summary), finding.id)?;
+    write_details(output, finding)
+}
+
+fn write_details(output: &mut dyn Write, finding: &Finding) -> Result<()> {
     if !finding.method.is_empty() {
         row(output, "method", &finding.method_key().with_parameters())?;
     }
@@ -98,6 +117,7 @@ fn write_finding(output: &mut dyn Write, finding: &Finding) -> Result<()> {
         (None, Some(line)) => row(output, "at", &line)?,
         (None, None) => {}
     }
+    finding.source.iter().try_for_each(|source| row(output, "source", source))?;
     finding.given.iter().try_for_each(|given| row(output, "with", given))?;
     row(output, "before", &finding.expected)?;
     row(output, "now", &finding.observed)?;

@@ -3,6 +3,7 @@
 pub mod accept;
 pub mod agent;
 pub mod check;
+pub mod diagnose;
 pub mod diff;
 pub mod ignore;
 pub mod learn;

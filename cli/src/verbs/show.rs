@@ -83,8 +83,11 @@ fn show_events(request: &Request) -> Result<()> {
     let traces = inputs::find(request)?;
     let mut replayed = Ok(());
     destination(request, &traces)?.write(|output| {
-        let mut lines = EventLines::new(output);
-        replayed = traces.iter().try_for_each(|trace| replay(trace, &mut lines).map(drop));
+        let mut lines = EventLines::new(output, request.options.get(Key::Only));
+        replayed = traces.iter().try_for_each(|trace| {
+            lines.begin_trace();
+            replay(trace, &mut lines).map(drop)
+        });
         lines.finish()
     })?;
     replayed

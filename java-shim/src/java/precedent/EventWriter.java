@@ -104,6 +104,20 @@ class EventWriter {
         }
     }
 
+    /** Returns whether it was written. */
+    final boolean writeStep(int site, long previous, long outcomes) {
+        long at = muted ? 0 : begin();
+        if (at == 0) {
+            return false;
+        }
+        try {
+            advance(Wire.number(Wire.number(Wire.number(Wire.tag(at, Wire.STEPPED), site), previous), outcomes));
+            return true;
+        } finally {
+            UNSAFE.putLongRelease(null, slot, state);
+        }
+    }
+
     /** Switches the agent off from the middle of an event. Each further try would cost the host a full collection. */
     final void stopForFullHeap() {
         // Sends the next event to beginAnew(), which finds that the agent has stopped.

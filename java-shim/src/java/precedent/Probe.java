@@ -143,4 +143,52 @@ public final class Probe {
             ((CallStack) thread).threw(token, exception);
         }
     }
+
+    // For branches. A method with none only says that it ran. Any other keeps the word of Branches in a local.
+
+    @ForceInline
+    public static void ran(int site) {
+        Branches.note(site, 0);
+    }
+
+    @ForceInline
+    public static long path(int site) {
+        Branches.note(site, 0);
+        return 0;
+    }
+
+    @ForceInline
+    public static long forkOrder(int left, int right, long word, int site) {
+        return Branches.step(word, site, left < right ? Branches.LESS : left == right ? Branches.EQUAL : Branches.GREATER);
+    }
+
+    @ForceInline
+    public static long forkSign(int value, long word, int site) {
+        return forkOrder(value, 0, word, site);
+    }
+
+    @ForceInline
+    public static long forkEqual(int left, int right, long word, int site) {
+        return Branches.step(word, site, left == right ? Branches.EQUAL : Branches.LESS);
+    }
+
+    @ForceInline
+    public static long forkZero(int value, long word, int site) {
+        return Branches.step(word, site, value == 0 ? Branches.EQUAL : Branches.LESS);
+    }
+
+    @ForceInline
+    public static long forkSame(Object left, Object right, long word, int site) {
+        return Branches.step(word, site, left == right ? Branches.EQUAL : Branches.LESS);
+    }
+
+    @ForceInline
+    public static long forkNull(Object value, long word, int site) {
+        return Branches.step(word, site, value == null ? Branches.EQUAL : Branches.LESS);
+    }
+
+    @ForceInline
+    public static long forkCase(long word, int site) {
+        return Branches.step(word, site, Branches.EQUAL);
+    }
 }

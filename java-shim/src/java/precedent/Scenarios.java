@@ -22,6 +22,7 @@ final class Scenarios {
             if (scenario >= 0) {
                 hasBegun = true;
                 LAST_ENTERED.set(scenario);
+                Branches.startOver();
             }
         } catch (OutOfMemoryError full) {
             Native.outOfMemory();

@@ -32,8 +32,13 @@ final class Threads {
     private Threads() {}
 
     @ForceInline
+    static long id() {
+        return UNSAFE.getLong(Thread.currentThread(), ID);
+    }
+
+    @ForceInline
     static CallStack current() {
-        long thread = UNSAFE.getLong(Thread.currentThread(), ID);
+        long thread = id();
         CallStack stack = CACHE[(int) thread & (CACHE_SIZE - 1)];
         return stack != null && stack.thread == thread ? stack : uncached(thread);
     }

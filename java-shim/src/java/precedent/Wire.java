@@ -12,6 +12,7 @@ final class Wire {
     static final int THREW = 2;
     static final int ABANDONED = 3;
     static final int CONFIGURED = 7;
+    static final int STEPPED = 11;
 
     /** Where an exit's header has what the call read: above the kind, and the number of the return instruction. */
     static final int READS_SHIFT = 18;
