@@ -1,12 +1,15 @@
-//! The JVM's verifier judges the JDK and real libraries, with every method probed and every call marked.
+//! The JVM's verifier judges the JDK and real libraries, with every method and branch probed and every call marked.
 
 #[path = "../../bytecode/tests/rewriting/corpus.rs"]
 mod corpus;
 
 use std::collections::BTreeSet;
 use std::fs;
+use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
+use precedent_bytecode::{Class, insert_branch_probes};
+use walkdir::WalkDir;
 
 use crate::lab::{Finished, Lab, QUICK_START, fetch_jars, jar_of, project};
 use crate::selection::run_selected;
@@ -35,7 +38,10 @@ pub fn run(names: &[&str]) -> Result<()> {
     }
     let oldest = Lab::on_jdk(8)?;
     let tools = Tools::compile(&oldest)?;
-    println!("{:<12}{:>9}{:>9}{:>12}{:>9}{:>9}", "", "classes", "verified", "not linked", "methods", "skipped");
+    println!(
+        "{:<12}{:>9}{:>9}{:>12}{:>9}{:>10}{:>9}",
+        "", "classes", "verified", "not linked", "methods", "branches", "skipped"
+    );
     run_selected(&subjects, names, |name, subject| match subject {
         Subject::Jdk(release) => jdk(name, *release, &tools),
         Subject::Library { probed, optional } => library(name, probed, optional, &tools),
@@ -85,13 +91,14 @@ fn library(name: &str, probed: &[&str], optional: &[&str], tools: &Tools) -> Res
 
 /// `verify` runs the driver on a folder. The classes are in `plain`.
 fn judge(name: &str, lab: &Lab, verify: impl Fn(&str) -> Result<Finished>) -> Result<()> {
-    let summary = corpus::probe_directory(&lab.path("plain"), &lab.path("probed"))?;
+    let mut summary = corpus::probe_directory(&lab.path("plain"), &lab.path("probed"))?;
+    let branches = add_branch_probes(&lab.path("probed"), &mut summary)?;
     let probed = verify("probed")?.succeeded()?;
     let verified: usize = probed.stdout.split(' ').next().context("the driver said nothing")?.parse()?;
     let unlinked = unlinked(&probed);
     let (classes, methods) = (summary.classes, summary.methods);
     let percent = 100.0 * summary.skipped.values().sum::<usize>() as f64 / methods as f64;
-    println!("{name:<12}{classes:>9}{verified:>9}{:>12}{methods:>9}{percent:>8.3}%", unlinked.len());
+    println!("{name:<12}{classes:>9}{verified:>9}{:>12}{methods:>9}{branches:>10}{percent:>8.3}%", unlinked.len());
     for (label, counts) in [("skipped", &summary.skipped), ("without call-site marks", &summary.unmarked)] {
         counts.iter().for_each(|(reason, count)| println!("    {count} {label}: {reason}"));
     }
@@ -102,6 +109,27 @@ fn judge(name: &str, lab: &Lab, verify: impl Fn(&str) -> Result<Finished>) -> Re
     }
     ensure!(percent < MOST_SKIPPED_PERCENT, "the target is under {MOST_SKIPPED_PERCENT}% of methods skipped");
     Ok(())
+}
+
+/// Over the other probes, as the agent does it with `--branches`. Gives the number of branches probed.
+fn add_branch_probes(folder: &Path, summary: &mut corpus::Summary) -> Result<usize> {
+    let (mut routines, mut branches) = (0, 0);
+    for entry in WalkDir::new(folder).sort_by_file_name() {
+        let path = entry?.into_path();
+        if path.is_dir() {
+            continue;
+        }
+        let bytes = fs::read(&path)?;
+        let class = Class::parse(&bytes).with_context(|| path.display().to_string())?;
+        let branched = insert_branch_probes(&class, routines, |_| true);
+        routines += branched.routines.len() as u32;
+        branches += branched.routines.iter().map(|routine| routine.forks.len()).sum::<usize>();
+        for method in branched.skipped {
+            *summary.skipped.entry(format!("for its branches, {}", method.reason)).or_default() += 1;
+        }
+        fs::write(&path, branched.bytes.as_ref().unwrap_or(&bytes))?;
+    }
+    Ok(branches)
 }
 
 fn unlinked(verification: &Finished) -> BTreeSet<&str> {
