@@ -57,11 +57,18 @@ pub fn run(arguments: &[&str]) -> Result<()> {
             let mut faults = suite.faults().context(library)?;
             let whole = names.is_empty() || names.contains(&library);
             faults.retain(|fault| whole || names.contains(&fault.name.as_str()));
-            ensure!(!faults.is_empty(), "{library} has no such fault");
             chosen.push((suite, faults));
         }
     }
-    ensure!(!chosen.is_empty(), "choose from {}", SUBJECTS.map(|subject| subject.library.name).join(", "));
+    for name in names {
+        ensure!(
+            chosen
+                .iter()
+                .any(|(suite, faults)| suite.library.name == name || faults.iter().any(|fault| fault.name == name)),
+            "{name} is no library, and no mutant that fails a test; choose from {}",
+            SUBJECTS.map(|subject| subject.library.name).join(", ")
+        );
+    }
     let (mut total, mut summaries) = (Tally::default(), String::new());
     for (suite, faults) in &chosen {
         let tally = study(suite, faults, records_again).context(suite.library.name)?;

@@ -88,6 +88,24 @@ public final class Probe {
 
     public static void setting(Object first, Object second, int setter) {}
 
+    public static void ran(int site) {}
+
+    public static long path(int site) { return 0; }
+
+    public static long forkOrder(int left, int right, long word, int site) { return word; }
+
+    public static long forkSign(int value, long word, int site) { return word; }
+
+    public static long forkEqual(int left, int right, long word, int site) { return word; }
+
+    public static long forkZero(int value, long word, int site) { return word; }
+
+    public static long forkSame(Object left, Object right, long word, int site) { return word; }
+
+    public static long forkNull(Object value, long word, int site) { return word; }
+
+    public static long forkCase(long word, int site) { return word; }
+
     private static int begin(int component, String label) {
         if (!recording || component == UNRECORDED_COMPONENT) return 0;
         arguments = new StringBuilder(label);
