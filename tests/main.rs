@@ -10,6 +10,7 @@ mod commands;
 mod contracts;
 mod daikon;
 mod demo;
+mod diagnose;
 mod flattening;
 mod getters;
 mod guards;

@@ -37,7 +37,8 @@ fn an_early_anomaly_hides_no_later_one() {
     let findings = with_fault(&learned("", "calls"), "two", "calls");
     assert_eq!(findings.len(), 1, "{findings:#?}");
     assert_eq!(findings[0]["interpretation"], "insert");
-    assert_eq!(findings[0]["consequences"][0]["interpretation"], "delete");
+    let later = summaries(findings[0]["consequences"].as_array().unwrap());
+    assert!(later.contains(&"Ledger.close was skipped before Mailer.send, in Clerk.settle".to_owned()), "{later:?}");
 }
 
 #[test]

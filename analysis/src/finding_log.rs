@@ -128,8 +128,14 @@ impl FindingLog {
                     }
                 }
             }
-            let cause = causes.first().filter(|_| !stands_alone).map(|&cause| self.findings[cause].id.clone());
-            self.findings[sightings[0].0.0].cause = cause;
+            let (index, cause) = (sightings[0].0.0, causes.first().filter(|_| !stands_alone));
+            self.findings[index].cause = cause.map(|&cause| self.findings[cause].id.clone());
+            // Two models saw one change, and the remembered results may have lost step on the way.
+            if let Some(Ok([effect, cause])) = cause.map(|&cause| self.findings.get_disjoint_mut([index, cause]))
+                && (&effect.method, effect.kind) == (&cause.method, cause.kind)
+            {
+                cause.count = cause.count.max(effect.count);
+            }
         }
     }
 

@@ -67,14 +67,14 @@ pub fn merge(inputs: &[PathBuf], path: &Path) -> Result<(Model, usize)> {
     let mut seen = BTreeSet::new();
     let mut model = Model::default();
     let real = |input: &Path| input.canonicalize().unwrap_or_else(|_| input.into());
-    let mut inputs: Vec<&PathBuf> = inputs.iter().filter(|input| seen.insert(real(input))).collect();
+    let mut inputs: Vec<_> = inputs.iter().enumerate().filter(|(_, input)| seen.insert(real(input))).collect();
     // The remembered results of changed code replace earlier ones, and which is earlier must not hang on the operands' order.
     let content = |input: &Path| xxhash_rust::xxh3::xxh3_64(&std::fs::read(input).unwrap_or_default());
-    inputs.sort_by_cached_key(|input| (real(input) != real(path), content(input)));
-    for input in &inputs {
-        let shard = load_input(input)?;
+    inputs.sort_by_cached_key(|(_, input)| (real(input) != real(path), content(input)));
+    for &operand in &inputs {
+        let shard = load_input(operand.1)?;
         if model.runs > 0 && model.scope != shard.scope {
-            let (first, other) = (inputs[0].display(), input.display());
+            let (first, other) = (inputs[0].min(operand).1.display(), inputs[0].max(operand).1.display());
             bail!("{other} has another scope than {first}; merge only models that were learned with the same options");
         }
         model.merge(shard, Runs::Distinct);

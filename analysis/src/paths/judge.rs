@@ -1,6 +1,6 @@
 //! Decides whether a step is an anomaly.
 
-use precedent_trace::{PathStep, Routine};
+use precedent_trace::{ForkCode, PathStep, Routine};
 
 use super::markov::{Clustering, Markov};
 use super::model::{PathModel, Paths};
@@ -25,12 +25,15 @@ impl<'model> Judge<'model> {
     }
 
     pub fn describe(&self, step: PathStep, routine: &Routine) -> Option<Description> {
-        let Judge::Known(paths, _) = self else { return None };
+        let unknown = Paths::default();
+        let paths = if let Judge::Known(paths, _) = self { paths } else { &unknown };
         Some(self.anomaly(step, routine)?.describe(paths.kept(step), paths, routine))
     }
 
     pub fn anomaly(&self, step: PathStep, routine: &Routine) -> Option<Novelty> {
-        let Judge::Known(paths, markov) = self else { return None };
+        let Judge::Known(paths, markov) = self else {
+            return (matches!(self, Judge::Unknown) && step.fork == ForkCode::ENTRY).then_some(Novelty::Method);
+        };
         let step = paths.kept(step);
         markov.is_anomalous(step).then(|| Novelty::of(step, paths, routine))
     }

@@ -32,6 +32,11 @@ impl PathModel {
         self.0.is_empty()
     }
 
+    /// Whether a learned scenario ran the method.
+    pub fn knows(&self, routine: &Routine) -> bool {
+        self.0.contains_key(&routine.into())
+    }
+
     /// The number of methods, and of distinct steps in all of them.
     pub fn size(&self) -> (usize, usize) {
         (self.0.len(), self.0.values().map(|paths| paths.steps.len()).sum())

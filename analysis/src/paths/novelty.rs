@@ -10,6 +10,8 @@ use crate::finding_log::Description;
 /// From the most telling to the least.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, PartialOrd, Ord)]
 pub(crate) enum Novelty {
+    /// No learned scenario ran the method.
+    Method,
     /// No learned call had this outcome at the fork.
     Turn,
     /// None came to it straight from the previous one.
@@ -50,6 +52,7 @@ impl Novelty {
         };
         let (here, now) = (place(step.fork), outcome_in_words(step, routine));
         let (summary, expected, observed) = match self {
+            Novelty::Method => ("ran for the first time".to_owned(), "no call".to_owned(), "a call".to_owned()),
             Novelty::Turn => {
                 let summary = format!("went a new way at {here}: {}", in_words(routine, step.fork, step.turn()));
                 (summary, usual(step.fork, &|known| known.fork == step.fork), now)

@@ -18,6 +18,8 @@ use crate::learner::entry_at;
 /// For each scenario.
 const MAX_CALLS_OF_A_METHOD: u16 = 4000;
 const MAX_BYTES: usize = 4_000_000;
+/// An open call holds a copy of its arguments, which deep recursion would multiply.
+const MAX_NESTING: usize = 100;
 /// The main thread's id is 1, or 3 in later JDKs.
 const LAST_MAIN_THREAD: u64 = 3;
 
@@ -67,7 +69,8 @@ impl<'model> Recorder<'model> {
             .get_or_insert_with(|| Habits::of(&call.definitions[call.method]));
         let draft = entry_at(&mut self.drafts, call.scenario.index()).get_or_insert_default();
         let calls = entry_at(&mut draft.calls, call.method.index());
-        if habits.role == Role::Remembered && *calls < MAX_CALLS_OF_A_METHOD && draft.weight < MAX_BYTES {
+        let has_room = *calls < MAX_CALLS_OF_A_METHOD && draft.weight < MAX_BYTES && call.nesting < MAX_NESTING;
+        if habits.role == Role::Remembered && has_room {
             *calls += 1;
             return self.open(call, position);
         }

@@ -118,12 +118,12 @@ fn a_value_that_was_captured_only_in_some_calls_has_no_law() {
     let costly = |value| bean([("getAll()", value)]);
     let learned = |missed: i64| {
         learn_twice(&times(60, |i| {
-            call([Int(i)], costly(if i < missed { NotCaptured } else { bean([("n", Int(500))]) }))
+            call([Int(i)], costly(if i < missed { NotCaptured } else { bean([("n", text("all"))]) }))
         }))
     };
-    let other = [call([Int(1)], costly(bean([("n", Int(7))])))];
+    let other = [call([Int(1)], costly(bean([("n", text("some"))])))];
     assert_silent(&learned(1), &other);
-    assert_eq!(broken(&learned(0), &other), ["return.getAll().n == 500"]);
+    assert_eq!(broken(&learned(0), &other), [r#"return.getAll().n == "all""#]);
 }
 
 #[test]
