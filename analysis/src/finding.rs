@@ -72,6 +72,12 @@ pub enum FindingKind {
     Path,
     /// The method's code has changed, so its paths cannot be checked.
     Code,
+    /// A log or a sequence has an event that none had.
+    Event,
+    /// Known events occurred in new company, or in new numbers.
+    Counts,
+    /// A record's value is related to those of other records in a new way.
+    Flow,
 }
 
 /// Where the first occurrence was called from.

@@ -10,7 +10,7 @@ use crate::accepting::{Amendments, Ignoring};
 use crate::guards::GuardModel;
 use crate::invariants::{ClassInvariants, Declaration, Facts, ValueModel};
 use crate::method_key::simple_name;
-use crate::order::{Endings, OrderModel, SequenceModel};
+use crate::order::{Endings, LogModel, OrderModel, SequenceModel, Tallies};
 use crate::paths::PathModel;
 use crate::remembered::Memory;
 
@@ -24,6 +24,8 @@ pub struct Model {
     /// The order of the calls on each object, by class.
     pub objects: BTreeMap<String, OrderModel>,
     pub sequences: SequenceModel,
+    pub tallies: Tallies,
+    pub logs: LogModel,
     pub memory: Memory,
     pub paths: PathModel,
     pub accepted: Amendments,
@@ -79,6 +81,8 @@ impl Model {
         self.memory.merge(other.memory, runs);
         self.paths.merge(other.paths);
         self.sequences.merge(other.sequences);
+        self.tallies.merge(other.tallies);
+        self.logs.merge(other.logs);
         other.objects.into_iter().for_each(|(class, order)| self.objects.entry(class).or_default().merge(order));
         for (key, method) in other.methods {
             self.add_method(key, method, runs);
@@ -120,7 +124,7 @@ impl Model {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.methods.is_empty() && self.sequences.is_empty()
+        self.methods.is_empty() && self.sequences.is_empty() && self.logs.is_empty()
     }
 
     pub(crate) fn methods_of<'a>(&'a self, class: &'a str) -> impl Iterator<Item = &'a MethodModel> {

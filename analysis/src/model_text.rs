@@ -40,7 +40,9 @@ impl Model {
             lines.push("class", &(&notes[0].class, &notes[0].treatment, members));
         }
         self.accepted.write(&mut lines);
+        self.tallies.write(&mut lines);
         self.sequences.write(&mut lines);
+        self.logs.write(&mut lines);
         for (class, order) in &self.objects {
             lines.push_outer("objects", class);
             order.write(&mut lines);
@@ -133,7 +135,9 @@ fn read_line(
             }));
         }
         ("accepted", None) => model.accepted.read(json)?,
-        ("sequence" | "window", None) => model.sequences.read(tag, json)?,
+        ("tallied" | "event" | "profile", None) => model.tallies.read(tag, json)?,
+        ("sequence" | "window", None) if !model.logs.has_parts() => model.sequences.read(tag, json)?,
+        ("template" | "flow" | "part" | "sequence" | "window", None) => model.logs.read(tag, json)?,
         ("objects", None) => drop(model.objects.insert(from_str(json)?, Default::default())),
         ("order", None) => {
             model.objects.last_entry().ok_or_else(|| invalid("it has no subject"))?.get_mut().read(json)?

@@ -12,6 +12,7 @@ mod gson;
 mod hosts;
 mod jobs;
 mod lab;
+mod logs;
 mod mutants;
 mod overhead;
 mod selection;
@@ -39,6 +40,8 @@ const USAGE: &str = "bench/run STUDY, which is one of:
   hosts [NAME...] real programs give the same results with the agent
   verifier [NAME...]
                   the JDK and real libraries pass the JVM's verifier with every probe
+  logs DIR [PYTHON]
+                  templates, bad scenarios and speed on the public logs in DIR, beside the Drain3 that PYTHON has
   mutants [LIBRARY[/NUMBER]...]
                   the share of PIT's mutants of csv, gson and jsoup that are reported, and at the right call
   overhead        nanoseconds added per call, beside JFR method tracing
@@ -62,6 +65,8 @@ fn main() -> Result<()> {
         ["gson"] => gson::run(),
         ["hosts", ref names @ ..] => hosts::run(names),
         ["verifier", ref names @ ..] => verifier::run(names),
+        ["logs", data] => logs::run(Path::new(data), None),
+        ["logs", data, python] => logs::run(Path::new(data), Some(python)),
         ["mutants", ref names @ ..] => mutants::run(names),
         ["overhead"] => overhead::run(),
         ["sequences"] => sequences::run(),

@@ -20,6 +20,16 @@ pub fn adopt_scope(request: &mut Request, scope: &[(String, String)], source: &s
 
 /// Fails if the options do not suit the kind of input.
 pub fn settle_scope(request: &mut Request) -> Result<()> {
+    for key in [Key::Scenario, Key::Action, Key::Pattern]
+        .into_iter()
+        .filter(|_| request.options.input() != Input::Log)
+        .collect::<Vec<_>>()
+    {
+        if request.flags.is_set(key) {
+            bail!("--{} is for logs; add --from log, or leave it out", key.spec().name);
+        }
+        request.options.remove(key);
+    }
     match request.options.input() != Input::Jvm && request.command.is_empty() {
         true => leave_jvm_options(request),
         false => Ok(Scope::new(&request.options).map(drop)?),

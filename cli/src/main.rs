@@ -10,6 +10,7 @@ mod execution;
 mod formats;
 mod ignore_list;
 mod inputs;
+mod logs;
 mod scope_audit;
 mod sequences;
 mod source_lines;

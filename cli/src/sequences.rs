@@ -26,24 +26,25 @@ pub struct Line<'a> {
     is_only_file: bool,
 }
 
-pub fn learn(request: &Request) -> Result<(Model, Volume)> {
+/// Also says how much was read.
+pub fn learn(request: &Request) -> Result<(Model, String)> {
     let (mut names, mut learner) = (Names::default(), SequenceLearner::default());
     let volume = read(request, &mut names, |_, events, _| Ok(learner.observe(events)?))?;
     let scope = request.options.scope_pairs();
-    Ok((Model { scope, runs: volume.sequences, sequences: learner.finish(&names), ..Model::default() }, volume))
+    Ok((Model { scope, ..learner.finish(&names) }, volume.to_string()))
 }
 
-pub fn check(request: &Request, model: &Model) -> Result<(Vec<Finding>, Deltas, Volume)> {
+pub fn check(request: &Request, model: &Model) -> Result<(Vec<Finding>, Deltas, String)> {
     let mut names = Names::default();
     let mut checker = SequenceChecker::new(model, &mut names);
     let volume = read(request, &mut names, |line, events, names| {
         let place =
             || Place { caller: None, file: Some(line.path.display().to_string()), line: line.number.try_into().ok() };
-        checker.observe(events, names, || (line.scenario(), place()));
+        checker.observe(events, names, || line.scenario(), place);
         Ok(())
     })?;
     let (findings, deltas) = checker.finish();
-    Ok((findings, deltas, volume))
+    Ok((findings, deltas, volume.to_string()))
 }
 
 pub fn read(

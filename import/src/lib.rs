@@ -3,10 +3,12 @@
 #![forbid(unsafe_code)]
 
 pub mod daikon;
+mod logs;
 mod sequences;
 mod text;
 mod trace;
 
+pub use logs::{LogFiles, LogOptions, log_lines, read_logs};
 pub use sequences::{SequenceReader, SequenceSink};
 pub use text::text_files;
 pub use trace::{Replayed, Trace};

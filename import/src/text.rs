@@ -61,6 +61,12 @@ impl TextLines {
     /// Without its end. Its bytes may be invalid UTF-8.
     #[inline]
     pub fn next(&mut self) -> Result<Option<&[u8]>> {
+        Ok(self.next_with_end()?.map(|(line, _)| line))
+    }
+
+    /// Also gives whether the line had an end.
+    #[inline]
+    pub fn next_with_end(&mut self) -> Result<Option<(&[u8], bool)>> {
         let mut searched = 0;
         let (length, ending) = loop {
             let rest = &self.buffer[self.start..self.end];
@@ -81,7 +87,7 @@ impl TextLines {
         }
         self.number += 1;
         self.start += length + ending;
-        Ok(Some(&self.buffer[self.start - length - ending..][..length]))
+        Ok(Some((&self.buffer[self.start - length - ending..][..length], ending > 0)))
     }
 
     fn too_long(&self) -> anyhow::Error {

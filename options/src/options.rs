@@ -28,6 +28,7 @@ pub enum Input {
     Jvm,
     Daikon,
     Sequences,
+    Log,
 }
 
 #[derive(Debug, PartialEq, thiserror::Error)]
@@ -77,7 +78,7 @@ impl Options {
     /// Adds to a repeatable option, and replaces any other.
     pub fn set(&mut self, key: Key, value: &str) -> Result<(), OptionError> {
         let spec = key.spec();
-        let value = if spec.kind == ValueKind::Path { value } else { value.trim() };
+        let value = if matches!(spec.kind, ValueKind::Path | ValueKind::Expression) { value } else { value.trim() };
         // As `show` spells a getter.
         let value = if spec.kind == ValueKind::Member { value.trim_end_matches("()") } else { value };
         if let Some(expected) = objection(spec.kind, value) {
@@ -166,6 +167,7 @@ impl Options {
         match self.get(Key::From) {
             Some("daikon") => Input::Daikon,
             Some("sequences") => Input::Sequences,
+            Some("log") => Input::Log,
             _ => Input::Jvm,
         }
     }
@@ -215,6 +217,7 @@ fn objection(kind: ValueKind, value: &str) -> Option<String> {
             "a class and a member, such as 'shop.Cart::total'".to_owned(),
         ),
         ValueKind::Word => (value.contains(char::is_alphanumeric), "a word, such as 'iban'".to_owned()),
+        ValueKind::Expression => (!value.is_empty(), "a regular expression".to_owned()),
         ValueKind::Depth => {
             let is_valid = split_name(value).1.parse::<u8>().is_ok_and(|depth| depth <= MAX_DEPTH);
             (is_valid, format!("a number from 0 to {MAX_DEPTH}"))

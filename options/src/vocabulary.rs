@@ -1,6 +1,6 @@
 //! Every option, defined once.
 
-use ValueKind::{Choice, Depth, Flag, Member, NamedPattern, Number, Path, Pattern, Word};
+use ValueKind::{Choice, Depth, Expression, Flag, Member, NamedPattern, Number, Path, Pattern, Word};
 use Verb::{Accept, Agent, Check, Diagnose, Diff, Ignore, Learn, Merge, Record, Show};
 
 /// In the order of [`VOCABULARY`].
@@ -29,6 +29,9 @@ pub enum Key {
     Classes,
     Fresh,
     From,
+    Scenario,
+    Action,
+    Pattern,
     Format,
     Output,
     Mode,
@@ -62,6 +65,8 @@ pub enum ValueKind {
     Member,
     Word,
     Depth,
+    /// A regular expression.
+    Expression,
 }
 
 #[derive(Debug)]
@@ -81,7 +86,7 @@ const WATCHING: &[Verb] = &[Learn, Check, Diagnose, Record, Agent];
 
 const LEARNERS: &[&str] = &["kbehavior", "ktail", "gktail", "protocol"];
 const CRITERIA: &[&str] = &["weak", "strong", "equivalence"];
-const INPUTS: &[&str] = &["trace", "daikon", "sequences"];
+const INPUTS: &[&str] = &["trace", "daikon", "log", "sequences"];
 const FORMATS: &[&str] = &["text", "json", "dot", "dtrace"];
 
 pub const VOCABULARY: &[Spec] = &[
@@ -160,6 +165,9 @@ pub const VOCABULARY: &[Spec] = &[
         verbs: &[Learn, Check, Show],
         ..scope(Key::From, "from", Choice(INPUTS), "The kind of FILE [default: the model's, or trace]")
     },
+    for_logs(Key::Scenario, "scenario", "Logs: records with the same match form one scenario [default: each file]"),
+    for_logs(Key::Action, "action", "Logs: a record with a match begins an action, which the match names"),
+    for_logs(Key::Pattern, "pattern", "Logs: a record's first line, with groups named message, level and logger"),
     option(Key::Format, "format", Choice(FORMATS), &[Check, Diagnose, Show, Diff], "The form of the output"),
     option(
         Key::Output,
@@ -198,6 +206,7 @@ impl Spec {
             Pattern => "PATTERN".to_owned(),
             NamedPattern => "[NAME=]PATTERN".to_owned(),
             Member => "CLASS::MEMBER".to_owned(),
+            Expression => "REGEX".to_owned(),
             Word => "WORD".to_owned(),
             Depth => "[NAME=]N".to_owned(),
         }
@@ -214,6 +223,10 @@ const fn option(key: Key, name: &'static str, kind: ValueKind, verbs: &'static [
 
 const fn scope(key: Key, name: &'static str, kind: ValueKind, help: &'static str) -> Spec {
     Spec { is_scope: true, ..option(key, name, kind, WATCHING, help) }
+}
+
+const fn for_logs(key: Key, name: &'static str, help: &'static str) -> Spec {
+    Spec { verbs: &[Learn, Check, Show], ..scope(key, name, Expression, help) }
 }
 
 #[cfg(test)]

@@ -12,6 +12,7 @@ mod event;
 pub mod file;
 mod form;
 mod known;
+pub mod log;
 mod open_calls;
 mod paths;
 mod reads;

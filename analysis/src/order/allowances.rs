@@ -73,6 +73,14 @@ impl Allowances {
         }
     }
 
+    pub(super) fn delta_unless_accepted(&self, hash: u64, summary: &str) -> Option<Delta> {
+        (!self.departures.contains(&hash)).then(|| {
+            let mut delta = Delta::new(self.owner.clone());
+            delta.add(Change::Departure(hash, summary.to_owned()), Offenders::default());
+            delta
+        })
+    }
+
     /// An object's own methods are no other component's, however pervasive.
     fn adds_events(&self, departure: &Departure) -> bool {
         matches!(departure.explanation.interpretation, Pattern::Insert | Pattern::Replace)
@@ -83,15 +91,11 @@ impl Allowances {
     fn is_news(&self, departure: &Departure, sequence: &[Symbol], names: &Names) -> bool {
         let previous = sequence.iter().take(departure.position).rfind(|event| !self.free_events.contains(event));
         let hash = xxh3_64_with_seed(previous.map_or("", |&event| names.name(event)).as_bytes(), departure.subject);
-        if self.departures.contains(&hash) {
-            return false;
-        }
+        let Some(mut delta) = self.delta_unless_accepted(hash, &departure.description.summary) else { return false };
         let whole_name = |&event: &Symbol| match &self.owner {
             Owner::Objects(class) => format!("{class}.{}", names.name(event)),
             _ => names.name(event).to_owned(),
         };
-        let mut delta = Delta::new(self.owner.clone());
-        delta.add(Change::Departure(hash, departure.description.summary.clone()), Offenders::default());
         delta.events.extend(departure.missing.iter().chain(&departure.extra).map(whole_name));
         delta.added.extend(departure.extra.iter().filter(|_| self.adds_events(departure)).map(whole_name));
         departure.delta.set(Some(delta));

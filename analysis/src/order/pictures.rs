@@ -38,7 +38,10 @@ impl Model {
         let of_files = (!self.sequences.is_empty()).then(|| {
             let mut names = Names::default();
             let automaton = simplified(&self.sequences.automaton(for_sequences, &mut names));
-            Picture { subject: Subject::Sequences, automaton, is_enforced: true, guarded: None, names }
+            self.logs.entitle(&mut names);
+            let is_enforced =
+                if self.logs.is_empty() { !self.is_interleaved() } else { self.is_stable_log(&self.sequences) };
+            Picture { subject: Subject::Sequences, automaton, is_enforced, guarded: None, names }
         });
         calls
             .chain(objects)
@@ -51,7 +54,7 @@ impl<'a> Picture<'a> {
     pub fn label(&self, symbol: Symbol) -> &str {
         match self.subject {
             Subject::Calls(_) => short(self.names.name(symbol)),
-            Subject::Objects(_) | Subject::Sequences => self.names.name(symbol),
+            Subject::Objects(_) | Subject::Sequences => self.names.title(symbol),
         }
     }
 

@@ -124,7 +124,11 @@ fn orders(model: &Model) -> BTreeMap<String, BTreeSet<String>> {
     let objects = model.objects.iter().map(|(class, order)| {
         (format!("objects of {class}"), order.sequences().map(|(sequence, _)| sequence.join(" ")).collect())
     });
-    objects.chain([("sequences".to_owned(), model.sequences.statements().map(str::to_owned).collect())]).collect()
+    let of_files = match model.logs.is_empty() {
+        true => ("sequences".to_owned(), model.sequences.statements().map(str::to_owned).collect()),
+        false => ("events".to_owned(), model.logs.titles().collect()),
+    };
+    objects.chain([of_files]).collect()
 }
 
 fn without(these: &Statements, those: &Statements) -> Statements {

@@ -34,11 +34,15 @@ pub fn write_diagnosis(output: &mut dyn Write, explanation: &diagnosis::Explanat
 pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
     let (methods, runs) = (counted(model.methods.len(), "method"), counted(model.runs, "run"));
     match model.sequences.is_empty() {
+        _ if !model.logs.is_empty() => {
+            writeln!(output, "learned from the logs of {}", counted(model.runs, "scenario"))?
+        }
         true => writeln!(output, "{methods}, learned from {} in {runs}", counted(model.calls(), "call"))?,
         false => writeln!(output, "learned from {}", counted(model.runs, "sequence"))?,
     }
     model.scope.iter().try_for_each(|(name, value)| row(output, name, value))?;
     model.scenarios.iter().try_for_each(|scenario| row(output, "scenario", scenario))?;
+    rows(output, "events", &model.logs.titles().collect::<Vec<_>>())?;
     if model.memory.calls() > 0 {
         let (calls, confirmed) = (counted(model.memory.calls(), "call"), model.memory.confirmed_calls());
         row(output, "remembered", &format!("the outcomes of {calls}, of which {confirmed} held in two runs"))?;
@@ -101,6 +105,9 @@ fn write_finding(output: &mut dyn Write, finding: &Finding) -> Result<()> {
         FindingKind::Input => "new input",
         FindingKind::Path => "new path",
         FindingKind::Code => "changed code",
+        FindingKind::Event => "new event",
+        FindingKind::Counts => "changed counts",
+        FindingKind::Flow => "changed values",
     };
     writeln!(output, "{headline}: {}  [{}]", printable(&finding.summary), finding.id)?;
     write_details(output, finding)

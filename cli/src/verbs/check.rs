@@ -14,7 +14,7 @@ use crate::execution::{Execution, execute};
 use crate::formats::{self, Report, ScenarioCounts};
 use crate::inputs::{self, adopt_scope, replay, require_scope};
 use crate::status::{Exit, counted, say};
-use crate::{scope_audit, sequences};
+use crate::{logs, scope_audit, sequences};
 
 #[derive(Default)]
 struct Evidence {
@@ -43,8 +43,9 @@ pub fn run(mut request: Request) -> Result<Exit> {
         warnings.into_iter().chain(failure).for_each(|warning| say(format_args!("warning: {warning}")));
         write(&request, destination, report)
     };
-    if request.options.input() == Input::Sequences {
-        let (findings, deltas, volume) = sequences::check(&request, &model)?;
+    if let input @ (Input::Sequences | Input::Log) = request.options.input() {
+        let check = if input == Input::Log { logs::check } else { sequences::check };
+        let (findings, deltas, volume) = check(&request, &model)?;
         let warnings = model.ignoring.idle_entries(&findings, &deltas, &model);
         let Sifted { findings, ignored } = model.ignoring.sift(findings, &deltas, |findings| findings);
         let report = Report { findings, ignored, coverage: Coverage::default(), model: &model, model_flag };

@@ -11,7 +11,7 @@ use crate::arguments::Request;
 use crate::execution::{Execution, execute};
 use crate::inputs::{self, adopt_scope, replay, require_scope};
 use crate::status::{Exit, counted, say};
-use crate::{scope_audit, sequences};
+use crate::{logs, scope_audit, sequences};
 
 /// What the runs of one invocation add.
 #[derive(Default)]
@@ -33,9 +33,10 @@ pub fn run(mut request: Request) -> Result<Exit> {
         adopt_scope(&mut request, &known.scope, &format!("the model {}", path.display()))?;
     }
     inputs::settle_scope(&mut request)?;
-    if request.options.input() == Input::Sequences {
-        let (learned, volume) = sequences::learn(&request)?;
-        save(&request, learned, &volume.to_string(), known.is_some())?;
+    if let input @ (Input::Sequences | Input::Log) = request.options.input() {
+        let (learned, volume) =
+            if input == Input::Log { logs::learn(&request, known.as_ref())? } else { sequences::learn(&request)? };
+        save(&request, learned, &volume, known.is_some())?;
         return Ok(Exit::Done);
     }
     let lessons = match request.command.is_empty() {

@@ -3,7 +3,6 @@
 use std::collections::BTreeSet;
 use std::path::Path;
 
-use crate::sequences;
 use anyhow::{Result, anyhow, bail};
 use precedent_analysis::order::Names;
 use precedent_import::Trace;
@@ -18,6 +17,7 @@ use crate::formats::events::EventLines;
 use crate::formats::{automata, classes, json, text};
 use crate::inputs::{self, replay};
 use crate::status::Exit;
+use crate::{logs, sequences};
 
 pub fn run(request: Request) -> Result<Exit> {
     let is_export = request.options.get(Key::Format) == Some("dtrace");
@@ -30,6 +30,7 @@ pub fn run(request: Request) -> Result<Exit> {
             bail!("only a model has automata; learn the files first")
         }
         _ if request.options.input() == Input::Sequences => show_sequences(&request),
+        _ if request.options.input() == Input::Log => logs::show(&request),
         _ if request.options.is_set(Key::Classes) => show_classes(&request, &notes_in_traces(&request)?),
         _ => show_events(&request),
     }?;

@@ -1,18 +1,31 @@
-//! Sequences that come from files, one scenario each. Their order is always enforced.
+//! Sequences that come from files, one scenario each.
 
 mod checker;
+mod gathered;
+mod judges;
 mod model;
 
 use rustc_hash::FxHashMap;
 
 pub use self::checker::SequenceChecker;
+pub(super) use self::gathered::{Breach, Gathered};
+pub(super) use self::judges::{Case, OrderJudge, TallyJudge};
 use self::model::{MAX_EXACT_EVENTS, MAX_WINDOWS, Window, windows_of};
 pub use self::model::{SequenceModel, TooVaried};
 use super::loops::{FILE_ROUNDS, compress};
+use super::tallies::TallyLearner;
 use super::{Names, Symbol};
+use crate::Model;
 
 #[derive(Default)]
 pub struct SequenceLearner {
+    order: SequenceCollector,
+    tallies: TallyLearner,
+    sequences: u64,
+}
+
+#[derive(Default)]
+pub(super) struct SequenceCollector {
     sequences: FxHashMap<Box<[Symbol]>, u64>,
     events: usize,
     /// These take over once the sequences are past their limit.
@@ -21,6 +34,19 @@ pub struct SequenceLearner {
 }
 
 impl SequenceLearner {
+    pub fn observe(&mut self, sequence: &[Symbol]) -> Result<(), TooVaried> {
+        self.sequences += 1;
+        self.tallies.observe(sequence);
+        self.order.observe(sequence)
+    }
+
+    pub fn finish(self, names: &Names) -> Model {
+        let (sequences, tallies) = (self.order.finish(names), self.tallies.finish(names));
+        Model { runs: self.sequences, sequences, tallies, ..Model::default() }
+    }
+}
+
+impl SequenceCollector {
     pub fn observe(&mut self, sequence: &[Symbol]) -> Result<(), TooVaried> {
         if self.events > MAX_EXACT_EVENTS {
             self.windows.extend(windows_of(sequence));

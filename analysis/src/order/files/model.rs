@@ -7,11 +7,12 @@ use rustc_hash::FxHashMap;
 use crate::automata::{Automaton, START};
 use crate::model_text::{Lines, invalid};
 use crate::order::loops::FILE_ROUNDS;
-use crate::order::{Names, Technique};
+use crate::order::{Names, Symbol, Technique};
 
 /// In all distinct sequences, once their loops are cut.
 pub(super) const MAX_EXACT_EVENTS: usize = 500_000;
 pub(super) const MAX_WINDOWS: usize = 1_500_000;
+const HELD_OUT_ONE_IN: u64 = 3;
 
 /// `None` stands before the first event and after the last.
 pub(super) type Window<T> = [Option<T>; 3];
@@ -68,10 +69,32 @@ impl SequenceModel {
         if !self.windows.is_empty() {
             return self.automaton_of_windows(names);
         }
+        technique.learn(&self.samples(names), FILE_ROUNDS, names)
+    }
+
+    pub(super) fn variety(&self) -> usize {
+        self.sequences.len()
+    }
+
+    /// The share of good sequences that the automaton is expected to reject. Those that came once stand for the unseen
+    /// ones (Good-Turing), so some of them are held out and tried on an automaton of the rest.
+    pub(in crate::order) fn false_alarm_rate(&self, technique: Technique) -> f64 {
+        let (mut names, mut singles) = (Names::default(), 0);
+        let (held_out, rest): (Vec<_>, Vec<_>) = self.samples(&mut names).into_iter().partition(|(_, count)| {
+            singles += u64::from(*count == 1);
+            *count == 1 && singles % HELD_OUT_ONE_IN == 1
+        });
+        if rest.is_empty() || held_out.is_empty() {
+            return f64::from(rest.is_empty());
+        }
+        let automaton = technique.learn(&rest, FILE_ROUNDS, &names);
+        let rejected = held_out.iter().filter(|(sequence, _)| !automaton.accepts(sequence)).count();
+        rejected as f64 / held_out.len() as f64 * singles as f64 / self.sequences.values().sum::<u64>() as f64
+    }
+
+    fn samples(&self, names: &mut Names) -> Vec<(Vec<Symbol>, u64)> {
         let numbered = |sequence: &str| sequence.split(' ').map(|name| names.symbol(name)).collect();
-        let sequences = self.sequences.keys().map(String::as_str).map(numbered);
-        let samples: Vec<_> = sequences.zip(self.sequences.values().copied()).collect();
-        technique.learn(&samples, FILE_ROUNDS, names)
+        self.sequences.keys().map(String::as_str).map(numbered).zip(self.sequences.values().copied()).collect()
     }
 
     pub(super) fn has_learned(&self, sequence: &str) -> bool {

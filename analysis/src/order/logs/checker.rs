@@ -1,0 +1,129 @@
+//! Checks logs: for new events, and then the known ones for their order, their counts and their values.
+
+use precedent_trace::log::{Log, Scenario};
+use rustc_hash::FxHashMap;
+
+use super::events::{Events, Part, Strand};
+use super::flows::FlowJudge;
+use super::ranking::{Gravity, ranked};
+use crate::accepting::{Deltas, Owner};
+use crate::order::files::{Breach, Case, Gathered, OrderJudge, TallyJudge};
+use crate::order::{Allowances, Names, SequenceModel, Symbol, Technique};
+use crate::{Finding, Model, Place};
+
+/// An automaton is enforced if it is expected to reject no more than this share of good scenarios.
+const MAX_FALSE_ALARMS: f64 = 0.0005;
+
+struct LogChecker<'a> {
+    model: &'a Model,
+    log: &'a Log,
+    events: &'a Events<'a>,
+    place: &'a dyn Fn(u32) -> Place,
+    names: Names,
+    allowances: Allowances,
+    /// The events that the model lacks. Once one has occurred, its finding, unless that was accepted.
+    new_events: FxHashMap<Symbol, Option<Option<usize>>>,
+    gravities: FxHashMap<usize, Gravity>,
+    /// `None` where order is not stable.
+    whole: Option<OrderJudge<'a>>,
+    parts: FxHashMap<Part, Option<OrderJudge<'a>>>,
+    tallies: TallyJudge,
+    flows: FlowJudge,
+    gathered: Gathered,
+}
+
+impl Model {
+    pub(in crate::order) fn is_stable_log(&self, sequences: &SequenceModel) -> bool {
+        sequences.false_alarm_rate(Technique::for_sequences(&self.scope)) <= MAX_FALSE_ALARMS
+    }
+}
+
+/// `place` is given one of a scenario's lines.
+pub fn check_log(model: &Model, log: &Log, place: &dyn Fn(u32) -> Place) -> (Vec<Finding>, Deltas) {
+    let mut names = Names::default();
+    model.logs.entitle(&mut names);
+    let events = &Events::new(log, &mut names);
+    let all_events = (0..log.kinds.len() as u32).filter_map(|kind| events.of_kind(kind));
+    let mut checker = LogChecker {
+        model,
+        log,
+        events,
+        place,
+        allowances: Allowances::new(model, Owner::Sequences, &mut names),
+        new_events: all_events.filter(|&it| !model.tallies.knows(names.name(it))).map(|it| (it, None)).collect(),
+        gravities: FxHashMap::default(),
+        whole: stable_judge(model, &model.sequences, &mut names),
+        parts: FxHashMap::default(),
+        tallies: TallyJudge::new(model, &mut names),
+        flows: FlowJudge::new(&model.logs.flows, &mut names),
+        gathered: Gathered::default(),
+        names,
+    };
+    for scenario in &log.scenarios {
+        let mut found = checker.new_records(scenario);
+        if !scenario.is_leftover {
+            found.extend(checker.known_records(scenario));
+        }
+        found.into_iter().for_each(|index| checker.gathered.count(index, &scenario.name));
+    }
+    (ranked(checker.gathered.findings, &checker.gravities), checker.gathered.deltas)
+}
+
+fn stable_judge<'a>(model: &Model, sequences: &'a SequenceModel, names: &mut Names) -> Option<OrderJudge<'a>> {
+    model.is_stable_log(sequences).then(|| OrderJudge::new(model, sequences, names))
+}
+
+impl LogChecker<'_> {
+    fn new_records(&mut self, scenario: &Scenario) -> Vec<usize> {
+        let mut found = Vec::new();
+        for (&kind, &line) in scenario.records.iter().zip(&scenario.lines) {
+            let Some(event) = self.events.of_kind(kind) else { continue };
+            let Some(finding) = self.new_events.get_mut(&event) else { continue };
+            found.extend(*finding.get_or_insert_with(|| {
+                let (breach, kind) = (Breach::of_new_event(event, &self.names), &self.log.kinds[kind as usize]);
+                let index = self.gathered.breach(breach, &self.allowances, || (self.place)(line))?;
+                // For input that cannot be read again.
+                self.gathered.findings[index].source = Some(kind.sample.clone());
+                self.gravities.insert(index, Gravity::of(kind, line));
+                Some(index)
+            }));
+        }
+        found
+    }
+
+    /// The first model that objects speaks for all, since one fault shows in several.
+    fn known_records(&mut self, scenario: &Scenario) -> Vec<usize> {
+        let whole = self.events.whole(scenario, |event| !self.new_events.contains_key(&event));
+        if whole.events.is_empty() {
+            return Vec::new();
+        }
+        let (is_cut, locate) = (self.events.is_cut(scenario), self.place);
+        let place = |record: u32| locate(scenario.lines[record as usize]);
+        let judged = |strand: &Strand, judge: &mut dyn FnMut(&Case<'_>) -> Vec<usize>| {
+            judge(&Case { events: &strand.events, is_cut, place: &|index| place(strand.records[index]) })
+        };
+        let mut found = Vec::new();
+        if let Some(judge) = &mut self.whole {
+            found = judged(&whole, &mut |case| judge.judge(case, &self.names, &mut self.gathered));
+        } else {
+            for (part, strand) in self.events.parts(scenario, &whole, &mut self.names) {
+                let judge = self.parts.entry(part).or_insert_with(|| {
+                    stable_judge(self.model, self.model.logs.parts.get(&part.name(&self.names))?, &mut self.names)
+                });
+                let is_said = matches!(part, Part::Components | Part::Actions) && !found.is_empty();
+                if let Some(judge) = judge.as_mut().filter(|_| !is_said) {
+                    found.extend(judged(&strand, &mut |case| judge.judge(case, &self.names, &mut self.gathered)));
+                }
+            }
+        }
+        if found.is_empty() {
+            found = judged(&whole, &mut |case| self.tallies.judge(case, &self.names, &mut self.gathered));
+        }
+        if found.is_empty() {
+            let breaches = self.flows.breaches(scenario, self.events, &self.names).into_iter();
+            let index = |(breach, record)| self.gathered.breach(breach, &self.allowances, || place(record));
+            found = breaches.filter_map(index).collect();
+        }
+        found
+    }
+}

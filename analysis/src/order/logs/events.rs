@@ -1,0 +1,113 @@
+//! A log's records as events, and a scenario's events by component and by action.
+
+use std::collections::BTreeMap;
+
+use precedent_trace::log::{Log, Scenario};
+use xxhash_rust::xxh3::xxh3_64;
+
+use crate::order::{Names, Symbol};
+
+pub(super) struct Events<'log> {
+    log: &'log Log,
+    /// By kind of record: its event, unless it is cut short, and its logger.
+    symbols: Vec<(Option<Symbol>, Option<Symbol>)>,
+}
+
+/// What has an automaton of its own.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Hash)]
+pub(super) enum Part {
+    Component(Symbol),
+    Action(Symbol),
+    /// The switches between them.
+    Components,
+    Actions,
+}
+
+/// Events, and the record of each.
+#[derive(Default)]
+pub(super) struct Strand {
+    pub events: Vec<Symbol>,
+    pub records: Vec<u32>,
+}
+
+/// An event is a template with its exception. A model names it by a hash, since it is often long.
+pub(super) fn name_of(template: &str, exception: Option<&str>) -> String {
+    format!("{:012x}", xxh3_64(title_of(template, exception).as_bytes()) >> 16)
+}
+
+pub(super) fn title_of(template: &str, exception: Option<&str>) -> String {
+    exception.map_or_else(|| format!("\"{template}\""), |class| format!("\"{template}\" with {class}"))
+}
+
+impl<'log> Events<'log> {
+    pub fn new(log: &'log Log, names: &mut Names) -> Events<'log> {
+        let symbols = log.kinds.iter().map(|kind| {
+            let event = kind.template.as_ref().map(|template| {
+                let event = names.symbol(&name_of(template, kind.exception.as_deref()));
+                names.entitle(event, title_of(template, kind.exception.as_deref()));
+                event
+            });
+            (event, (!kind.logger.is_empty()).then(|| word(&kind.logger, names)))
+        });
+        Events { log, symbols: symbols.collect() }
+    }
+
+    pub fn of_kind(&self, kind: u32) -> Option<Symbol> {
+        self.symbols[kind as usize].0
+    }
+
+    pub fn is_cut(&self, scenario: &Scenario) -> bool {
+        scenario.records.iter().any(|&kind| self.log.kinds[kind as usize].template.is_none())
+    }
+
+    pub fn whole(&self, scenario: &Scenario, is_wanted: impl Fn(Symbol) -> bool) -> Strand {
+        let events = (0..).zip(&scenario.records).filter_map(|(record, &kind)| Some((self.of_kind(kind)?, record)));
+        let (events, records) = events.filter(|(event, _)| is_wanted(*event)).unzip();
+        Strand { events, records }
+    }
+
+    /// A component comes once, and an action as often as it began.
+    pub fn parts(&self, scenario: &Scenario, whole: &Strand, names: &mut Names) -> Vec<(Part, Strand)> {
+        let (mut parts, mut actions) = (BTreeMap::<Part, Strand>::new(), Vec::<(Part, Strand)>::new());
+        let mut starts = scenario.actions.iter().peekable();
+        for (&event, &record) in whole.events.iter().zip(&whole.records) {
+            if let Some(logger) = self.symbols[scenario.records[record as usize] as usize].1 {
+                parts.entry(Part::Component(logger)).or_default().push(event, record);
+                let switches = parts.entry(Part::Components).or_default();
+                if switches.events.last() != Some(&logger) {
+                    switches.push(logger, record);
+                }
+            }
+            while let Some((_, name)) = starts.next_if(|(start, _)| *start <= record) {
+                let action = word(name, names);
+                parts.entry(Part::Actions).or_default().push(action, record);
+                actions.push((Part::Action(action), Strand::default()));
+            }
+            actions.last_mut().into_iter().for_each(|(_, strand)| strand.push(event, record));
+        }
+        actions.into_iter().chain(parts).filter(|(_, strand)| !strand.events.is_empty()).collect()
+    }
+}
+
+impl Part {
+    pub fn name(self, names: &Names) -> String {
+        match self {
+            Part::Component(logger) => format!("component {}", names.name(logger)),
+            Part::Action(action) => format!("action {}", names.name(action)),
+            Part::Components => "components".to_owned(),
+            Part::Actions => "actions".to_owned(),
+        }
+    }
+}
+
+impl Strand {
+    fn push(&mut self, event: Symbol, record: u32) {
+        self.events.push(event);
+        self.records.push(record);
+    }
+}
+
+/// An event's name has no white space.
+fn word(name: &str, names: &mut Names) -> Symbol {
+    names.symbol(&name.replace(char::is_whitespace, "_"))
+}
