@@ -20,6 +20,7 @@ mod ignoring;
 mod inputs;
 mod jdk_values;
 mod learning;
+mod logs;
 mod merging;
 mod order;
 mod paths;

@@ -94,7 +94,7 @@ impl<Take: FnMut(&Record) -> Result<()>> Joiner<'_, Take> {
                 let message = if has_header { text.splitn(2, |&byte| byte == b' ').nth(1) } else { Some(text) };
                 self.set_message(message.unwrap_or_default(), is_ended);
             } else if has_header || !is_indented && self.begins_record(line, is_ended) {
-                let is_unreadable = !has_header && !is_ended && !self.has_no_headers;
+                let is_unreadable = !is_ended && !self.has_no_headers && (!has_header || self.is_partial(&header));
                 self.begin(number, text, if is_unreadable { Header::default() } else { header }, is_ended)?;
                 self.note_exception(stack.as_bytes());
                 return Ok(());
@@ -113,6 +113,14 @@ impl<Take: FnMut(&Record) -> Result<()>> Joiner<'_, Take> {
                 || first.is_ascii_digit() && line[0].is_ascii_digit() && self.open.level.is_none()
         });
         is_like_the_last && !self.layout.is_given() || self.has_no_headers && !THROWN.is_match(line)
+    }
+
+    /// Whether it lacks what the last header had.
+    fn is_partial(&self, header: &Header<'_>) -> bool {
+        let rest = header.message.trim_ascii();
+        let is_fragment = rest.starts_with(b"[") || !rest.contains(&b' ');
+        self.open.level.is_some() && header.level.is_none()
+            || !self.open.logger.is_empty() && header.logger.is_empty() && is_fragment
     }
 
     fn awaits_message(&self) -> bool {

@@ -48,7 +48,7 @@ impl<'model> SequenceChecker<'model> {
     ) {
         let case = Case { events, is_cut: false, place: &|_| place() };
         let found = match &mut self.judge {
-            Judge::Order(judge) => judge.judge(&case, names, &mut self.gathered),
+            Judge::Order(judge) => judge.judge(&case, names, &mut self.gathered).unwrap_or_default(),
             Judge::Tallies(judge) => judge.judge(&case, names, &mut self.gathered),
         };
         found.into_iter().for_each(|index| self.gathered.count(index, &scenario()));

@@ -3,15 +3,15 @@
 use rustc_hash::FxHashMap;
 
 use super::SequenceModel;
-use super::gathered::Gathered;
+use super::gathered::{Breach, Gathered};
 use crate::accepting::Owner;
 use crate::automata::{Acceptor, Automaton};
 use crate::ava::Pattern;
-use crate::order::departure::Explainer;
+use crate::order::departure::{Departure, Explainer};
 use crate::order::loops::{FILE_ROUNDS, compress};
 use crate::order::tallies::{Counter, Rules};
 use crate::order::{Allowances, Names, Symbol, Technique};
-use crate::{Model, Place};
+use crate::{FindingKind, Model, Place};
 
 /// How many events the scenarios whose verdicts are remembered may have in all.
 const MAX_REMEMBERED_EVENTS: usize = 4 << 20;
@@ -56,9 +56,10 @@ impl<'model> OrderJudge<'model> {
         OrderJudge { sequences, automaton, acceptor, allowances, explainer, compressed, verdicts }
     }
 
+    /// `None` if the automaton takes it as it is. Departures that were accepted give no finding either.
     #[inline]
-    pub fn judge(&mut self, case: &Case<'_>, names: &Names, gathered: &mut Gathered) -> Vec<usize> {
-        if self.acceptor.accepts_quickly(case.events) { Vec::new() } else { self.explain(case, names, gathered) }
+    pub fn judge(&mut self, case: &Case<'_>, names: &Names, gathered: &mut Gathered) -> Option<Vec<usize>> {
+        (!self.acceptor.accepts_quickly(case.events)).then(|| self.explain(case, names, gathered))
     }
 
     fn explain(&mut self, case: &Case<'_>, names: &Names, gathered: &mut Gathered) -> Vec<usize> {
@@ -73,7 +74,7 @@ impl<'model> OrderJudge<'model> {
             let explain = |events: &[Symbol]| self.explainer.departures(&self.automaton, events, shown);
             let mut found = self.allowances.departures(compressed, names, explain);
             found.retain(|departure| !case.is_cut || departure.explanation.interpretation != Pattern::EarlyEnd);
-            let index = |departure: crate::order::departure::Departure| {
+            let index = |departure: Departure| {
                 let prefix = &compressed[..compressed.len().min(departure.position + 1)];
                 gathered.departure(departure, || (case.place)(end_of(prefix, case.events)))
             };
@@ -92,8 +93,8 @@ impl TallyJudge {
         let profile = self.counter.profile(case.events);
         self.verdicts.of(profile, case.is_cut, || {
             let mut found = self.rules.breaches(profile, names);
-            found.retain(|breach| !case.is_cut || breach.kind != crate::FindingKind::Counts);
-            let index = |breach: super::Breach| {
+            found.retain(|breach| !case.is_cut || breach.kind != FindingKind::Counts);
+            let index = |breach: Breach| {
                 let shown_at = breach.event.and_then(|event| case.events.iter().position(|&it| it == event));
                 gathered.breach(breach, &self.allowances, || (case.place)(shown_at.unwrap_or(case.events.len() - 1)))
             };

@@ -99,26 +99,27 @@ impl LogChecker<'_> {
         }
         let (is_cut, locate) = (self.events.is_cut(scenario), self.place);
         let place = |record: u32| locate(scenario.lines[record as usize]);
-        let judged = |strand: &Strand, judge: &mut dyn FnMut(&Case<'_>) -> Vec<usize>| {
+        let judged = |strand: &Strand, judge: &mut dyn FnMut(&Case<'_>) -> Option<Vec<usize>>| {
             judge(&Case { events: &strand.events, is_cut, place: &|index| place(strand.records[index]) })
         };
-        let mut found = Vec::new();
+        let mut departures = None;
         if let Some(judge) = &mut self.whole {
-            found = judged(&whole, &mut |case| judge.judge(case, &self.names, &mut self.gathered));
+            departures = judged(&whole, &mut |case| judge.judge(case, &self.names, &mut self.gathered));
         } else {
             for (part, strand) in self.events.parts(scenario, &whole, &mut self.names) {
                 let judge = self.parts.entry(part).or_insert_with(|| {
                     stable_judge(self.model, self.model.logs.parts.get(&part.name(&self.names))?, &mut self.names)
                 });
-                let is_said = matches!(part, Part::Components | Part::Actions) && !found.is_empty();
-                if let Some(judge) = judge.as_mut().filter(|_| !is_said) {
-                    found.extend(judged(&strand, &mut |case| judge.judge(case, &self.names, &mut self.gathered)));
+                let is_said = matches!(part, Part::Components | Part::Actions) && departures.is_some();
+                if let Some(judge) = judge.as_mut().filter(|_| !is_said)
+                    && let Some(more) = judged(&strand, &mut |case| judge.judge(case, &self.names, &mut self.gathered))
+                {
+                    departures.get_or_insert_default().extend(more);
                 }
             }
         }
-        if found.is_empty() {
-            found = judged(&whole, &mut |case| self.tallies.judge(case, &self.names, &mut self.gathered));
-        }
+        let counts = || judged(&whole, &mut |case| Some(self.tallies.judge(case, &self.names, &mut self.gathered)));
+        let mut found = departures.or_else(counts).unwrap_or_default();
         if found.is_empty() {
             let breaches = self.flows.breaches(scenario, self.events, &self.names).into_iter();
             let index = |(breach, record)| self.gathered.breach(breach, &self.allowances, || place(record));
