@@ -76,6 +76,8 @@ fn a_file_as_users_bring_it_is_no_news() {
     assert_eq!(found(&lab, utf16), json!([]));
     for text in [
         clean.replace('\n', "\r\n\r\n"),
+        clean.replace(' ', "\u{a0}"),
+        format!("# exported 2027-01-02 10:00\n{clean}"),
         clean.replace("INFO", "\x1b[32mINFO\x1b[0m"),
         format!("\u{feff}  ___\n :: Shop :: (v1.2)\nWelcome\n{clean}"),
         clean.replace("2027-01-02 10:00:01,250", "Sat Jan 02 10:00:01 CET 2027").replace("8080", "9090"),
@@ -177,6 +179,8 @@ fn components_and_actions_keep_their_own_order() {
 fn bad_input_is_refused_by_its_cause() {
     let lab = learned("", &log(DAY));
     lab.write("binary", [0, 1, 2]);
+    lab.write("array", r#"[{"message":"a"}]"#);
+    lab.run("precedent check array").refuses("JSON array", "one object a line");
     lab.write("empty", "\n");
     lab.write("long", log([&*"x".repeat(5 << 20)]));
     lab.run("precedent check binary").refuses("binary file", "text");

@@ -39,8 +39,7 @@ impl Model {
             let mut names = Names::default();
             let automaton = simplified(&self.sequences.automaton(for_sequences, &mut names));
             self.logs.entitle(&mut names);
-            let is_enforced =
-                if self.logs.is_empty() { !self.is_interleaved() } else { self.is_stable_log(&self.sequences) };
+            let is_enforced = super::files::Trust::of(self).covers(&self.sequences);
             Picture { subject: Subject::Sequences, automaton, is_enforced, guarded: None, names }
         });
         calls

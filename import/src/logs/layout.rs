@@ -5,6 +5,7 @@ use regex::bytes::Regex;
 use serde_json::Value;
 
 use super::header::{self, Header};
+use super::records::uncoloured;
 
 const MESSAGE_KEYS: &[&str] = &["message", "msg", "@message", "@m", "log", "event"];
 const LEVEL_KEYS: &[&str] = &["level", "log.level", "severity", "levelname", "@l"];
@@ -34,15 +35,15 @@ impl Layout {
             return take(of_fields(group("level"), group("logger"), group("message")), "");
         }
         if line.starts_with(b"{")
-            && let Ok(object) = serde_json::from_str::<Value>(&String::from_utf8_lossy(line))
+            && let Ok(object) = serde_json::from_str::<Value>(String::from_utf8_lossy(line).trim_end_matches(','))
         {
             let field = |keys| member(&object, keys).and_then(Value::as_str).map(str::as_bytes);
             let stack = member(&object, STACK_KEYS).map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
             let [level, logger] = [LEVEL_KEYS, LOGGER_KEYS].map(|keys| field(keys).unwrap_or_default());
-            let message = field(MESSAGE_KEYS).and_then(|text| text.split(|&byte| byte == b'\n').next());
+            let message = field(MESSAGE_KEYS).and_then(|text| text.split(|&byte| byte == b'\n').next()).map(uncoloured);
             let unquoted = || line.iter().map(|&byte| if byte == b'"' { b' ' } else { byte }).collect();
             let whole: Vec<u8> = if message.is_none() { unquoted() } else { Vec::new() };
-            return take(of_fields(level, logger, message.unwrap_or(&whole)), &stack.unwrap_or_default());
+            return take(of_fields(level, logger, message.as_deref().unwrap_or(&whole)), &stack.unwrap_or_default());
         }
         let is_pairs = [&b"time="[..], b"ts=", b"level="].iter().any(|key| line.starts_with(key));
         match is_pairs.then(|| pair(line, b" msg=")).flatten() {

@@ -4,6 +4,7 @@ mod header;
 mod kinds;
 mod layout;
 mod records;
+mod relay;
 mod scenarios;
 mod templates;
 mod words;
@@ -43,12 +44,12 @@ pub fn read_logs<'a>(
     let layout = Layout::new(compiled("pattern", options.pattern)?)?;
     let (scenario, action) = (compiled("scenario", options.scenario)?, compiled("action", options.action)?);
     let secrets = Secrets::new(options.secret_words, std::iter::empty());
-    let mut scenarios = Scenarios::new(scenario, action, &secrets, options.keeps_lines);
+    let mut scenarios = Scenarios::new(scenario.is_some(), action, &secrets, options.keeps_lines);
     let (mut kinds, mut starts, mut before) = (Kinds::new(templates, &secrets), Vec::new(), 0u32);
     for path in files {
         starts.push((before, path.clone()));
         scenarios.begin_file(path);
-        let lines = records::read(path, &layout, |record| {
+        let lines = relay::read(path, &layout, scenario.as_ref(), |record| {
             let line = u32::try_from(u64::from(before) + record.line).context("the limit is 4 billion lines")?;
             let kind = kinds.number(record).with_context(|| format!("{}, line {}", path.display(), record.line))?;
             scenarios.add(record, kind, line, &kinds.values);

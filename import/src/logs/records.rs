@@ -4,9 +4,9 @@ use std::borrow::Cow;
 use std::path::Path;
 use std::sync::LazyLock;
 
-use anyhow::Result;
+use anyhow::{Result, bail};
 use precedent_trace::log::Severity;
-use regex::bytes::Regex;
+use regex::bytes::{Captures, Regex};
 
 use super::header::Header;
 use super::layout::Layout;
@@ -16,7 +16,8 @@ pub(super) const MAX_LINE_BYTES: usize = 4 << 20;
 /// If this many lines go by without a header, they are no banner: the log has no headers.
 const MAX_BANNER_LINES: usize = 1000;
 
-static COLOUR: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[A-Za-z]").unwrap());
+/// Colour codes, and spaces that do not break, as in the dates of JDK 20 and later.
+static DECORATION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\x1b\[[0-9;]*[A-Za-z]|[\u{a0}\u{202f}]").unwrap());
 static THROWN: LazyLock<Regex> = LazyLock::new(|| {
     let class = r"(?:[a-z]\w*\.)+([A-Z][\w$]*(?:Exception|Error|Throwable))\b";
     Regex::new(&format!(r#"(?m-u)(?:^|^Caused by: |^Exception in thread ".*" |(?:Exception|Error): |":"){class}"#))
@@ -35,6 +36,8 @@ pub(super) struct Record {
     pub exception: Vec<u8>,
     /// The file ends in it, without a line end.
     pub may_be_cut: bool,
+    /// Where its text names scenarios.
+    pub ids: Vec<std::ops::Range<usize>>,
 }
 
 struct Joiner<'a, Take> {
@@ -46,12 +49,15 @@ struct Joiner<'a, Take> {
     take: Take,
 }
 
-/// Gives the number of lines.
-pub(super) fn read(path: &Path, layout: &Layout, take: impl FnMut(&Record) -> Result<()>) -> Result<u64> {
+/// Gives the number of lines. `take` may swap a record for a used one.
+pub(super) fn read(path: &Path, layout: &Layout, take: impl FnMut(&mut Record) -> Result<()>) -> Result<u64> {
     let mut joiner = Joiner { layout, open: Record::default(), is_fresh: false, has_no_headers: false, take };
     let (mut lines, mut number, mut banner) = (TextLines::open(path, MAX_LINE_BYTES)?, 0, Vec::new());
     while let Some((line, is_ended)) = lines.next_with_end()? {
         number += 1;
+        if number == 1 && matches!(&*uncoloured(line), b"[" | [b'[', b'{', b'"', ..]) {
+            bail!("{} is a JSON array; give one object a line", path.display());
+        }
         joiner.add(number, &uncoloured(line), is_ended)?;
         if joiner.open.line == 0 && !joiner.has_no_headers && !layout.is_given() {
             banner.push((number, uncoloured(line).into_owned(), is_ended));
@@ -70,13 +76,16 @@ pub(super) fn read(path: &Path, layout: &Layout, take: impl FnMut(&Record) -> Re
 pub(super) fn uncoloured(line: &[u8]) -> Cow<'_, [u8]> {
     // Files that were joined have byte-order marks inside.
     let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(line).trim_ascii_end();
-    if memchr::memchr(0x1b, line).is_some() { COLOUR.replace_all(line, b"") } else { Cow::Borrowed(line) }
+    if line.is_ascii() && memchr::memchr(0x1b, line).is_none() {
+        return Cow::Borrowed(line);
+    }
+    DECORATION.replace_all(line, |found: &Captures<'_>| if found[0][0] == 0x1b { "" } else { " " })
 }
 
-impl<Take: FnMut(&Record) -> Result<()>> Joiner<'_, Take> {
+impl<Take: FnMut(&mut Record) -> Result<()>> Joiner<'_, Take> {
     fn add(&mut self, number: u64, line: &[u8], is_ended: bool) -> Result<()> {
         let text = line.trim_ascii_start();
-        if text.is_empty() || text.starts_with(b"at ") || text.starts_with(b"... ") {
+        if text.is_empty() || text.starts_with(b"at ") || text.starts_with(b"... ") || self.is_comment(text) {
             return Ok(());
         }
         let is_indented = text.len() < line.len();
@@ -104,6 +113,10 @@ impl<Take: FnMut(&Record) -> Result<()>> Joiner<'_, Take> {
             self.is_fresh = false;
             Ok(())
         })
+    }
+
+    fn is_comment(&self, text: &[u8]) -> bool {
+        self.open.line == 0 && !self.layout.is_given() && (text.starts_with(b"#") || text.starts_with(b"//"))
     }
 
     /// For a line in which no header was found.
@@ -158,6 +171,6 @@ impl<Take: FnMut(&Record) -> Result<()>> Joiner<'_, Take> {
     }
 
     fn close(&mut self) -> Result<()> {
-        if self.open.line > 0 { (self.take)(&self.open) } else { Ok(()) }
+        if self.open.line > 0 { (self.take)(&mut self.open) } else { Ok(()) }
     }
 }

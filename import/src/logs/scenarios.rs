@@ -15,7 +15,7 @@ use super::records::Record;
 const MAX_ATTRIBUTES: usize = 1_000_000;
 
 pub(super) struct Scenarios<'a> {
-    id: Option<Regex>,
+    has_ids: bool,
     action: Option<Regex>,
     secrets: &'a Secrets,
     keeps_lines: bool,
@@ -28,14 +28,14 @@ pub(super) struct Scenarios<'a> {
 }
 
 impl<'a> Scenarios<'a> {
-    pub fn new(id: Option<Regex>, action: Option<Regex>, secrets: &'a Secrets, keeps_lines: bool) -> Scenarios<'a> {
+    pub fn new(has_ids: bool, action: Option<Regex>, secrets: &'a Secrets, keeps_lines: bool) -> Scenarios<'a> {
         let (scenarios, by_hash, of_file, latest, attributes) = Default::default();
-        Scenarios { id, action, secrets, keeps_lines, scenarios, by_hash, of_file, latest, attributes }
+        Scenarios { has_ids, action, secrets, keeps_lines, scenarios, by_hash, of_file, latest, attributes }
     }
 
     pub fn begin_file(&mut self, path: &Path) {
         self.of_file = self.scenarios.len() as u32;
-        let (name, is_leftover) = (path.display().to_string(), self.id.is_some());
+        let (name, is_leftover) = (path.display().to_string(), self.has_ids);
         self.scenarios.push(Scenario { name, is_leftover, ..Scenario::default() });
     }
 
@@ -65,14 +65,15 @@ impl<'a> Scenarios<'a> {
     fn find(&mut self, record: &Record) {
         let previous = self.latest.first().copied();
         self.latest.clear();
-        for id in self.id.iter().flat_map(|id| id.find_iter(&record.text)).filter(|id| !id.is_empty()) {
-            let (hash, next) = (xxh3_64(id.as_bytes()), self.scenarios.len() as u32);
-            let is_stump = record.may_be_cut && id.end() == record.text.len() && !self.by_hash.contains_key(&hash);
-            let begins_so = |scenario: &Scenario| scenario.name.as_bytes().starts_with(id.as_bytes());
+        for place in &record.ids {
+            let id = &record.text[place.clone()];
+            let (hash, next) = (xxh3_64(id), self.scenarios.len() as u32);
+            let is_stump = record.may_be_cut && place.end == record.text.len() && !self.by_hash.contains_key(&hash);
+            let begins_so = |scenario: &Scenario| scenario.name.as_bytes().starts_with(id);
             let whole = is_stump.then(|| self.scenarios.iter().rposition(begins_so)).flatten();
             let index = whole.map_or_else(|| *self.by_hash.entry(hash).or_insert(next), |index| index as u32);
             if index == next {
-                self.scenarios.push(Scenario { name: shown(id.as_bytes(), self.secrets), ..Scenario::default() });
+                self.scenarios.push(Scenario { name: shown(id, self.secrets), ..Scenario::default() });
             }
             self.latest.push(index);
         }

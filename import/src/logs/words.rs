@@ -56,7 +56,7 @@ pub(super) fn shape(message: &[u8], shape: &mut Vec<u8>, values: &mut Vec<u32>) 
             || quoted.is_some()
             || classes & DOT != 0 && is_host_or_file(word, after)
             || follows_value && is_unit(word)
-            || is_calendar_word(word)
+            || classes & CAPITAL != 0 && is_calendar_word(word)
             || matches!((word, after), (b"localhost", _) | ([_], [b':', b'/' | b'\\', ..]))
             || (before.ends_with(b"=") || matches!(previous, b"host" | b"hostname")) && !is_state(word)
             || word.len() > MAX_WORD_BYTES;

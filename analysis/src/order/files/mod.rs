@@ -4,6 +4,7 @@ mod checker;
 mod gathered;
 mod judges;
 mod model;
+mod trust;
 
 use rustc_hash::FxHashMap;
 
@@ -12,6 +13,7 @@ pub(super) use self::gathered::{Breach, Gathered};
 pub(super) use self::judges::{Case, OrderJudge, TallyJudge};
 use self::model::{MAX_EXACT_EVENTS, MAX_WINDOWS, Window, windows_of};
 pub use self::model::{SequenceModel, TooVaried};
+pub(super) use self::trust::Trust;
 use super::loops::{FILE_ROUNDS, compress};
 use super::tallies::TallyLearner;
 use super::{Names, Symbol};

@@ -77,8 +77,8 @@ impl SequenceModel {
     }
 
     /// The share of good sequences that the automaton is expected to reject. Those that came once stand for the unseen
-    /// ones (Good-Turing), so some of them are held out and tried on an automaton of the rest.
-    pub(in crate::order) fn false_alarm_rate(&self, technique: Technique) -> f64 {
+    /// ones (Good-Turing), so some of them are held out and tried on an automaton of the rest. `margin` more are taken to fail.
+    pub(super) fn false_alarm_rate(&self, technique: Technique, margin: usize) -> f64 {
         let (mut names, mut singles) = (Names::default(), 0);
         let (held_out, rest): (Vec<_>, Vec<_>) = self.samples(&mut names).into_iter().partition(|(_, count)| {
             singles += u64::from(*count == 1);
@@ -89,7 +89,8 @@ impl SequenceModel {
         }
         let automaton = technique.learn(&rest, FILE_ROUNDS, &names);
         let rejected = held_out.iter().filter(|(sequence, _)| !automaton.accepts(sequence)).count();
-        rejected as f64 / held_out.len() as f64 * singles as f64 / self.sequences.values().sum::<u64>() as f64
+        (rejected + margin) as f64 / held_out.len() as f64 * singles as f64
+            / self.sequences.values().sum::<u64>() as f64
     }
 
     fn samples(&self, names: &mut Names) -> Vec<(Vec<Symbol>, u64)> {

@@ -7,12 +7,9 @@ use super::events::{Events, Part, Strand};
 use super::flows::FlowJudge;
 use super::ranking::{Gravity, ranked};
 use crate::accepting::{Deltas, Owner};
-use crate::order::files::{Breach, Case, Gathered, OrderJudge, TallyJudge};
-use crate::order::{Allowances, Names, SequenceModel, Symbol, Technique};
+use crate::order::files::{Breach, Case, Gathered, OrderJudge, TallyJudge, Trust};
+use crate::order::{Allowances, Names, SequenceModel, Symbol};
 use crate::{Finding, Model, Place};
-
-/// An automaton is enforced if it is expected to reject no more than this share of good scenarios.
-const MAX_FALSE_ALARMS: f64 = 0.0005;
 
 struct LogChecker<'a> {
     model: &'a Model,
@@ -20,6 +17,7 @@ struct LogChecker<'a> {
     events: &'a Events<'a>,
     place: &'a dyn Fn(u32) -> Place,
     names: Names,
+    trust: Trust,
     allowances: Allowances,
     /// The events that the model lacks. Once one has occurred, its finding, unless that was accepted.
     new_events: FxHashMap<Symbol, Option<Option<usize>>>,
@@ -32,27 +30,23 @@ struct LogChecker<'a> {
     gathered: Gathered,
 }
 
-impl Model {
-    pub(in crate::order) fn is_stable_log(&self, sequences: &SequenceModel) -> bool {
-        sequences.false_alarm_rate(Technique::for_sequences(&self.scope)) <= MAX_FALSE_ALARMS
-    }
-}
-
 /// `place` is given one of a scenario's lines.
 pub fn check_log(model: &Model, log: &Log, place: &dyn Fn(u32) -> Place) -> (Vec<Finding>, Deltas) {
     let mut names = Names::default();
     model.logs.entitle(&mut names);
     let events = &Events::new(log, &mut names);
     let all_events = (0..log.kinds.len() as u32).filter_map(|kind| events.of_kind(kind));
+    let trust = Trust::of(model);
     let mut checker = LogChecker {
         model,
         log,
         events,
         place,
+        trust,
         allowances: Allowances::new(model, Owner::Sequences, &mut names),
         new_events: all_events.filter(|&it| !model.tallies.knows(names.name(it))).map(|it| (it, None)).collect(),
         gravities: FxHashMap::default(),
-        whole: stable_judge(model, &model.sequences, &mut names),
+        whole: stable_judge(model, trust, &model.sequences, &mut names),
         parts: FxHashMap::default(),
         tallies: TallyJudge::new(model, &mut names),
         flows: FlowJudge::new(&model.logs.flows, &mut names),
@@ -69,8 +63,13 @@ pub fn check_log(model: &Model, log: &Log, place: &dyn Fn(u32) -> Place) -> (Vec
     (ranked(checker.gathered.findings, &checker.gravities), checker.gathered.deltas)
 }
 
-fn stable_judge<'a>(model: &Model, sequences: &'a SequenceModel, names: &mut Names) -> Option<OrderJudge<'a>> {
-    model.is_stable_log(sequences).then(|| OrderJudge::new(model, sequences, names))
+fn stable_judge<'a>(
+    model: &Model,
+    trust: Trust,
+    sequences: &'a SequenceModel,
+    names: &mut Names,
+) -> Option<OrderJudge<'a>> {
+    trust.covers(sequences).then(|| OrderJudge::new(model, sequences, names))
 }
 
 impl LogChecker<'_> {
@@ -93,7 +92,8 @@ impl LogChecker<'_> {
 
     /// The first model that objects speaks for all, since one fault shows in several.
     fn known_records(&mut self, scenario: &Scenario) -> Vec<usize> {
-        let whole = self.events.whole(scenario, |event| !self.new_events.contains_key(&event));
+        let is_known = |event| !self.new_events.contains_key(&event);
+        let whole = self.events.whole(scenario, is_known);
         if whole.events.is_empty() {
             return Vec::new();
         }
@@ -106,9 +106,14 @@ impl LogChecker<'_> {
         if let Some(judge) = &mut self.whole {
             departures = judged(&whole, &mut |case| judge.judge(case, &self.names, &mut self.gathered));
         } else {
-            for (part, strand) in self.events.parts(scenario, &whole, &mut self.names) {
+            for (part, strand) in self.events.parts(scenario, is_known, &mut self.names) {
                 let judge = self.parts.entry(part).or_insert_with(|| {
-                    stable_judge(self.model, self.model.logs.parts.get(&part.name(&self.names))?, &mut self.names)
+                    stable_judge(
+                        self.model,
+                        self.trust,
+                        self.model.logs.parts.get(&part.name(&self.names))?,
+                        &mut self.names,
+                    )
                 });
                 let is_said = matches!(part, Part::Components | Part::Actions) && departures.is_some();
                 if let Some(judge) = judge.as_mut().filter(|_| !is_said)

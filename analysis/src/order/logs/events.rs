@@ -23,7 +23,7 @@ pub(super) enum Part {
     Actions,
 }
 
-/// Events, and the record of each.
+/// Events, and the record of each if their lines are known.
 #[derive(Default)]
 pub(super) struct Strand {
     pub events: Vec<Symbol>,
@@ -61,31 +61,41 @@ impl<'log> Events<'log> {
     }
 
     pub fn whole(&self, scenario: &Scenario, is_wanted: impl Fn(Symbol) -> bool) -> Strand {
-        let events = (0..).zip(&scenario.records).filter_map(|(record, &kind)| Some((self.of_kind(kind)?, record)));
-        let (events, records) = events.filter(|(event, _)| is_wanted(*event)).unzip();
-        Strand { events, records }
+        let mut whole = Strand { events: Vec::with_capacity(scenario.records.len()), records: Vec::new() };
+        self.wanted(scenario, is_wanted).for_each(|(event, record)| whole.push(event, record, scenario));
+        whole
     }
 
     /// A component comes once, and an action as often as it began.
-    pub fn parts(&self, scenario: &Scenario, whole: &Strand, names: &mut Names) -> Vec<(Part, Strand)> {
+    pub fn parts(
+        &self,
+        scenario: &Scenario,
+        is_wanted: impl Fn(Symbol) -> bool,
+        names: &mut Names,
+    ) -> Vec<(Part, Strand)> {
         let (mut parts, mut actions) = (BTreeMap::<Part, Strand>::new(), Vec::<(Part, Strand)>::new());
         let mut starts = scenario.actions.iter().peekable();
-        for (&event, &record) in whole.events.iter().zip(&whole.records) {
+        for (event, record) in self.wanted(scenario, is_wanted) {
             if let Some(logger) = self.symbols[scenario.records[record as usize] as usize].1 {
-                parts.entry(Part::Component(logger)).or_default().push(event, record);
+                parts.entry(Part::Component(logger)).or_default().push(event, record, scenario);
                 let switches = parts.entry(Part::Components).or_default();
                 if switches.events.last() != Some(&logger) {
-                    switches.push(logger, record);
+                    switches.push(logger, record, scenario);
                 }
             }
             while let Some((_, name)) = starts.next_if(|(start, _)| *start <= record) {
                 let action = word(name, names);
-                parts.entry(Part::Actions).or_default().push(action, record);
+                parts.entry(Part::Actions).or_default().push(action, record, scenario);
                 actions.push((Part::Action(action), Strand::default()));
             }
-            actions.last_mut().into_iter().for_each(|(_, strand)| strand.push(event, record));
+            actions.last_mut().into_iter().for_each(|(_, strand)| strand.push(event, record, scenario));
         }
         actions.into_iter().chain(parts).filter(|(_, strand)| !strand.events.is_empty()).collect()
+    }
+
+    fn wanted(&self, scenario: &Scenario, is_wanted: impl Fn(Symbol) -> bool) -> impl Iterator<Item = (Symbol, u32)> {
+        let events = (0..).zip(&scenario.records).filter_map(|(record, &kind)| Some((self.of_kind(kind)?, record)));
+        events.filter(move |(event, _)| is_wanted(*event))
     }
 }
 
@@ -101,9 +111,9 @@ impl Part {
 }
 
 impl Strand {
-    fn push(&mut self, event: Symbol, record: u32) {
+    fn push(&mut self, event: Symbol, record: u32, scenario: &Scenario) {
         self.events.push(event);
-        self.records.push(record);
+        self.records.extend((!scenario.lines.is_empty()).then_some(record));
     }
 }
 

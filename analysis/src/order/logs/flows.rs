@@ -28,6 +28,7 @@ const MIN_OCCURRENCES: u64 = 50;
 type Slot = (Symbol, u8);
 /// For each member of a group: how often it had each symbol.
 type Counts = Vec<BTreeMap<u32, u64>>;
+type Occurrence = (usize, u32, u32);
 type Group = (Vec<(String, u8)>, Strategy);
 
 #[derive(Clone, Debug, Default, PartialEq)]
@@ -41,9 +42,10 @@ impl Flows {
             log.scenarios.iter().filter(|it| !it.is_leftover && !it.attributes.is_empty()).collect();
         let flow = |mut members: Vec<Slot>| {
             members.sort_by_key(|&(event, index)| (names.name(event), index));
+            let own: Vec<_> = scenarios.iter().map(|scenario| occurrences(scenario, events, &members)).collect();
             let counted = |strategy| {
                 let mut counts: Counts = vec![BTreeMap::new(); members.len()];
-                for (member, _, symbol) in scenarios.iter().flat_map(|it| rewritten(it, events, &members, strategy)) {
+                for (member, _, symbol) in own.iter().flat_map(|own| rewritten(own, strategy)) {
                     *counts[member].entry(symbol).or_default() += 1;
                 }
                 (symbols_needed(&counts), strategy, counts)
@@ -88,13 +90,14 @@ impl FlowJudge {
         let first = |(members, strategy, counts): &(Vec<Slot>, Strategy, Counts)| {
             let is_fresh = |symbol: u32| symbol == 0 && *strategy != Strategy::GlobalOrder;
             // A member with several symbols may well have more, but one that never brought a value in will not.
-            let is_news = |&(member, _, symbol): &(usize, u32, u32)| {
+            let is_news = |&(member, _, symbol): &Occurrence| {
                 counts.get(member).is_some_and(|known| {
                     let is_settled = known.len() == 1 || is_fresh(symbol);
                     is_settled && !known.contains_key(&symbol) && known.values().sum::<u64>() >= MIN_OCCURRENCES
                 })
             };
-            let (member, record, symbol) = rewritten(scenario, events, members, *strategy).into_iter().find(is_news)?;
+            let (member, record, symbol) =
+                rewritten(&occurrences(scenario, events, members), *strategy).find(is_news)?;
             let ((event, index), known) = (members[member], &counts[member]);
             let observed =
                 if is_fresh(symbol) { "a value that no earlier record had" } else { "the value of another record" };
@@ -115,12 +118,16 @@ fn values<'a>(scenario: &'a Scenario, events: &'a Events<'_>) -> impl Iterator<I
     })
 }
 
-/// Each occurrence's member, record and symbol.
-fn rewritten(scenario: &Scenario, events: &Events<'_>, members: &[Slot], strategy: Strategy) -> Vec<(usize, u32, u32)> {
+/// Each occurrence's member, record and hash.
+fn occurrences(scenario: &Scenario, events: &Events<'_>, members: &[Slot]) -> Vec<Occurrence> {
     let member = |(slot, record, hash)| Some((members.iter().position(|&it| it == slot)?, record, hash));
-    let own: Vec<(usize, u32, u32)> = values(scenario, events).filter_map(member).collect();
+    values(scenario, events).filter_map(member).collect()
+}
+
+/// With a symbol in place of each hash.
+fn rewritten(own: &[Occurrence], strategy: Strategy) -> impl Iterator<Item = Occurrence> {
     let symbols = strategy.rewrite(own.iter().map(|&(_, _, hash)| hash));
-    own.iter().zip(symbols).map(|(&(member, record, _), symbol)| (member, record, symbol.min(LAST_SYMBOL))).collect()
+    own.iter().zip(symbols).map(|(&(member, record, _), symbol)| (member, record, symbol.min(LAST_SYMBOL)))
 }
 
 /// The attributes that share their values in every scenario that has enough of both.
