@@ -35,7 +35,7 @@ impl Layout {
             return take(of_fields(group("level"), group("logger"), group("message")), "");
         }
         if line.starts_with(b"{")
-            && let Ok(object) = serde_json::from_str::<Value>(String::from_utf8_lossy(line).trim_end_matches(','))
+            && let Ok(object) = serde_json::from_str::<Value>(&String::from_utf8_lossy(line))
         {
             let field = |keys| member(&object, keys).and_then(Value::as_str).map(str::as_bytes);
             let stack = member(&object, STACK_KEYS).map(|it| it.as_str().map_or_else(|| it.to_string(), str::to_owned));
