@@ -65,6 +65,7 @@ fn every_usual_layout_gives_the_same_event() {
 fn states_split_an_event_and_names_do_not() {
     let states = ["Started", "Paused", "Resumed", "Stopped", "Deleted"].map(|state| format!("The old VM {state}"));
     assert_eq!(shown("", &log(states.iter().map(String::as_str)), "event"), states);
+    assert_eq!(shown("", "10:00:01 Job ended with ERROR status\n", "event"), ["Job ended with ERROR status"]);
     let names = ["ann", "bob", "Mary Ann Lee", "eve"].map(|name| format!("User {name} signed in"));
     assert_eq!(shown("", &log(names.iter().map(String::as_str)), "event"), ["User <?> signed in"; 4]);
 }
@@ -94,6 +95,8 @@ fn a_file_as_users_bring_it_is_no_news() {
 fn another_host_or_path_style_is_no_news() {
     let lab = learned("", &log(["Reading /etc/shop/a.conf on host alpha via db.example.org"]));
     assert_eq!(found(&lab, log([r"Reading C:\Shop\a.conf on host beta via localhost"])), json!([]));
+    let lab = learned("", &log(["Started by root on alpha with a link to store:5432"]));
+    assert_eq!(found(&lab, log(["Started by ann on web-1 with a link to backup:5432"])), json!([]));
 }
 
 #[test]
@@ -146,6 +149,28 @@ fn interleaved_scenarios_are_held_to_their_counts_and_not_to_their_order() {
         r#""Job <*> stored" occurred less often than ever"#
     );
     assert_eq!(lab.findings("new.log")[0]["scenarios"], json!(["j250"]));
+}
+
+#[test]
+fn interleaved_sequences_are_held_to_their_counts_too() {
+    let line = |job: usize| {
+        replicas(job).iter().map(|step| step.split(' ').nth(2).unwrap()).collect::<Vec<_>>().join(" ") + "\n"
+    };
+    let lab = Lab::new();
+    lab.write("good", (0..600).map(line).collect::<String>());
+    lab.run("precedent learn --from sequences good").expect(0);
+    let other = (600..900).map(line).collect::<String>() + &line(7).replace(" noted", "");
+    assert_eq!(found(&lab, other), json!([[301, "noted did not occur"]]));
+}
+
+#[test]
+fn merging_equals_learning_from_all_logs() {
+    let lab = learned("", &log(DAY));
+    for name in ["one", "two"] {
+        lab.run(&format!("precedent learn --from log -m {name} {name}.log")).expect(0).saying("only new events");
+    }
+    lab.run("precedent merge two one -m both").expect(0);
+    assert_eq!(lab.read("both"), lab.read("precedent.model"));
 }
 
 #[test]

@@ -36,7 +36,9 @@ pub fn run(mut request: Request) -> Result<Exit> {
     if let input @ (Input::Sequences | Input::Log) = request.options.input() {
         let (learned, volume) =
             if input == Input::Log { logs::learn(&request, known.as_ref())? } else { sequences::learn(&request)? };
-        save(&request, learned, &volume, known.is_some())?;
+        if save(&request, learned, &volume, known.is_some())?.runs == 1 && input == Input::Log {
+            say("from one scenario, only new events are reported; learn more logs, or split them with --scenario");
+        }
         return Ok(Exit::Done);
     }
     let lessons = match request.command.is_empty() {

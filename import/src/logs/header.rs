@@ -18,14 +18,16 @@ pub(super) struct Header<'a> {
 
 pub(super) fn parse(line: &[u8]) -> Header<'_> {
     let (mut header, mut rest, mut words) = (Header { message: line, ..Header::default() }, line, 0);
-    let mut is_like_syslog = false;
+    let (mut is_like_syslog, mut has_lower_case) = (false, false);
     for _ in 0..MAX_FIELDS {
         let Some((field, after)) = next_field(rest) else { break };
         let inner = bare(field);
         // "Error" and "info" are also words of a message.
         let may_be_level =
             inner.iter().all(u8::is_ascii_uppercase) || words == 0 && (header.has_time || is_group(field));
-        if let Some(level) = level(inner).filter(|_| may_be_level && (header.has_time || words == 0)) {
+        let is_in_sentence = words > 1 && has_lower_case;
+        if let Some(level) = level(inner).filter(|_| may_be_level && !is_in_sentence && (header.has_time || words == 0))
+        {
             return after_level(Header { level: Some(level), message: after, ..header });
         }
         if words <= 1 && !header.has_time && is_time(inner) {
@@ -50,6 +52,7 @@ pub(super) fn parse(line: &[u8]) -> Header<'_> {
             break;
         } else if is_plain && inner.iter().any(u8::is_ascii_alphabetic) {
             words += 1;
+            has_lower_case |= inner.iter().all(u8::is_ascii_lowercase);
         } else if header.has_time && words == 0 && is_group(field) {
             header.message = after;
         }

@@ -23,6 +23,8 @@ pub(super) struct Templates {
     successors: Vec<u32>,
     /// Those with a gap, by their first word.
     general: FxHashMap<Box<str>, Vec<u32>>,
+    /// Those of a model, by their text without the names of hosts and users.
+    anywhere: FxHashMap<String, u32>,
     /// Those that may still be merged.
     open: Vec<u32>,
 }
@@ -42,7 +44,8 @@ impl Templates {
     pub fn frozen<'a>(texts: impl Iterator<Item = &'a str>) -> Templates {
         let mut templates = Templates::default();
         for text in texts {
-            templates.add(text);
+            let number = templates.add(text);
+            templates.anywhere.entry(without_places(text)).or_insert(number);
         }
         templates
     }
@@ -60,7 +63,8 @@ impl Templates {
     }
 
     pub fn find(&self, shape: &str) -> Option<u32> {
-        self.numbers.get(shape).map(|&number| self.last_of(number)).or_else(|| self.covering(shape))
+        let known = self.numbers.get(shape).map(|&number| self.last_of(number)).or_else(|| self.covering(shape));
+        known.or_else(|| self.anywhere.get(&without_places(shape)).copied())
     }
 
     /// The templates that a message may have had, of which only this much is left.
@@ -163,6 +167,16 @@ impl Templates {
         }
         number
     }
+}
+
+/// Good logs often come from one host and one user, whose names then look like any other word.
+fn without_places(text: &str) -> String {
+    let mut previous = "";
+    let blanked = |word| {
+        let is_place = matches!(std::mem::replace(&mut previous, word), "on" | "from" | "by" | "at");
+        if is_place && !is_state(word.as_bytes()) && !word.contains(char::is_uppercase) { VALUE } else { word }
+    };
+    text.split(' ').map(blanked).collect::<Vec<_>>().join(" ")
 }
 
 fn fits(template: &str, words: &[&str]) -> bool {

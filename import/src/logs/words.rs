@@ -55,6 +55,7 @@ pub(super) fn shape(message: &[u8], shape: &mut Vec<u8>, values: &mut Vec<u32>) 
         let is_value = classes & OF_VALUE != 0
             || quoted.is_some()
             || classes & DOT != 0 && is_host_or_file(word, after)
+            || matches!((previous, after), (b"to" | b"from" | b"on" | b"at", [b':', b'0'..=b'9', ..]))
             || follows_value && is_unit(word)
             || classes & CAPITAL != 0 && is_calendar_word(word)
             || matches!((word, after), (b"localhost", _) | ([_], [b':', b'/' | b'\\', ..]))
