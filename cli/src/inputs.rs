@@ -20,15 +20,8 @@ pub fn adopt_scope(request: &mut Request, scope: &[(String, String)], source: &s
 
 /// Fails if the options do not suit the kind of input.
 pub fn settle_scope(request: &mut Request) -> Result<()> {
-    for key in [Key::Scenario, Key::Action, Key::Pattern]
-        .into_iter()
-        .filter(|_| request.options.input() != Input::Log)
-        .collect::<Vec<_>>()
-    {
-        if request.flags.is_set(key) {
-            bail!("--{} is for logs; add --from log, or leave it out", key.spec().name);
-        }
-        request.options.remove(key);
+    if request.options.input() != Input::Log {
+        leave_out(request, [Key::Scenario, Key::Action, Key::Pattern], "is for logs; add --from log, or leave it out")?;
     }
     match request.options.input() != Input::Jvm && request.command.is_empty() {
         true => leave_jvm_options(request),
@@ -78,13 +71,18 @@ pub fn scope_in_words(pairs: &[(String, String)]) -> String {
 
 /// Another tool has already chosen what to record. What `precedent.toml` says of that is meant for JVMs.
 fn leave_jvm_options(request: &mut Request) -> Result<()> {
-    for spec in
-        VOCABULARY.iter().filter(|spec| spec.is_scope && spec.verbs.contains(&Verb::Record) && spec.key != Key::Secret)
-    {
-        if request.flags.is_set(spec.key) {
-            bail!("--{} chooses what a JVM records; leave it out with --from", spec.name);
+    let of_recording = |spec: &&Spec| spec.is_scope && spec.verbs.contains(&Verb::Record) && spec.key != Key::Secret;
+    let keys = VOCABULARY.iter().filter(of_recording).map(|spec| spec.key);
+    leave_out(request, keys, "chooses what a JVM records; leave it out with --from")
+}
+
+/// Drops what `precedent.toml` says of them, and refuses them as flags.
+fn leave_out(request: &mut Request, keys: impl IntoIterator<Item = Key>, objection: &str) -> Result<()> {
+    for key in keys {
+        if request.flags.is_set(key) {
+            bail!("--{} {objection}", key.spec().name);
         }
-        request.options.remove(spec.key);
+        request.options.remove(key);
     }
     Ok(())
 }

@@ -23,7 +23,6 @@ use self::scenarios::Scenarios;
 use crate::text::TextLines;
 
 /// The expressions are the user's.
-#[derive(Default)]
 pub struct LogOptions<'a> {
     pub pattern: Option<&'a str>,
     pub scenario: Option<&'a str>,

@@ -55,12 +55,13 @@ pub(super) fn read(path: &Path, layout: &Layout, take: impl FnMut(&mut Record) -
     let (mut lines, mut number, mut banner) = (TextLines::open(path, MAX_LINE_BYTES)?, 0, Vec::new());
     while let Some((line, is_ended)) = lines.next_with_end()? {
         number += 1;
-        if number == 1 && matches!(&*uncoloured(line), b"[" | [b'[', b'{', b'"', ..]) {
+        let line = uncoloured(line);
+        if number == 1 && matches!(&*line, b"[" | [b'[', b'{', b'"', ..]) {
             bail!("{} is a JSON array; give one object a line", path.display());
         }
-        joiner.add(number, &uncoloured(line), is_ended)?;
+        joiner.add(number, &line, is_ended)?;
         if joiner.open.line == 0 && !joiner.has_no_headers && !layout.is_given() {
-            banner.push((number, uncoloured(line).into_owned(), is_ended));
+            banner.push((number, line.into_owned(), is_ended));
             if banner.len() == MAX_BANNER_LINES {
                 joiner.do_without_headers(&banner)?;
             }

@@ -15,7 +15,7 @@ impl<'model> SequenceChecker<'model> {
     pub fn new(model: &'model Model, names: &mut Names) -> SequenceChecker<'model> {
         let trust = Trust::of(model);
         SequenceChecker {
-            order: trust.covers(&model.sequences).then(|| OrderJudge::new(model, &model.sequences, names)),
+            order: OrderJudge::new(model, trust, &model.sequences, names),
             tallies: trust.is_interleaved.then(|| TallyJudge::new(model, names)),
             gathered: Gathered::default(),
         }

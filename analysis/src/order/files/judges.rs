@@ -2,8 +2,8 @@
 
 use rustc_hash::FxHashMap;
 
-use super::SequenceModel;
 use super::gathered::{Breach, Gathered};
+use super::{SequenceModel, Trust};
 use crate::accepting::Owner;
 use crate::automata::{Acceptor, Automaton};
 use crate::ava::Pattern;
@@ -48,12 +48,21 @@ struct Verdicts<T> {
 }
 
 impl<'model> OrderJudge<'model> {
-    pub fn new(model: &Model, sequences: &'model SequenceModel, names: &mut Names) -> OrderJudge<'model> {
+    /// `None` where order is not enforced.
+    pub fn new(
+        model: &Model,
+        trust: Trust,
+        sequences: &'model SequenceModel,
+        names: &mut Names,
+    ) -> Option<OrderJudge<'model>> {
+        if !trust.covers(sequences) {
+            return None;
+        }
         let allowances = Allowances::new(model, Owner::Sequences, names);
         let automaton = allowances.loosen(sequences.automaton(Technique::for_sequences(&model.scope), names));
         let acceptor = Acceptor::new(&automaton);
         let (explainer, compressed, verdicts) = Default::default();
-        OrderJudge { sequences, automaton, acceptor, allowances, explainer, compressed, verdicts }
+        Some(OrderJudge { sequences, automaton, acceptor, allowances, explainer, compressed, verdicts })
     }
 
     /// `None` if the automaton takes it as it is. Departures that were accepted give no finding either.

@@ -8,13 +8,13 @@ use super::flows::FlowJudge;
 use super::ranking::{Gravity, ranked};
 use crate::accepting::{Deltas, Owner};
 use crate::order::files::{Breach, Case, Gathered, OrderJudge, TallyJudge, Trust};
-use crate::order::{Allowances, Names, SequenceModel, Symbol};
+use crate::order::{Allowances, Names, Symbol};
 use crate::{Finding, Model, Place};
 
 struct LogChecker<'a> {
     model: &'a Model,
     log: &'a Log,
-    events: &'a Events<'a>,
+    events: &'a Events,
     place: &'a dyn Fn(u32) -> Place,
     names: Names,
     trust: Trust,
@@ -35,7 +35,7 @@ pub fn check_log(model: &Model, log: &Log, place: &dyn Fn(u32) -> Place) -> (Vec
     let mut names = Names::default();
     model.logs.entitle(&mut names);
     let events = &Events::new(log, &mut names);
-    let all_events = (0..log.kinds.len() as u32).filter_map(|kind| events.of_kind(kind));
+    let all_events = events.all();
     let trust = Trust::of(model);
     let mut checker = LogChecker {
         model,
@@ -46,7 +46,7 @@ pub fn check_log(model: &Model, log: &Log, place: &dyn Fn(u32) -> Place) -> (Vec
         allowances: Allowances::new(model, Owner::Sequences, &mut names),
         new_events: all_events.filter(|&it| !model.tallies.knows(names.name(it))).map(|it| (it, None)).collect(),
         gravities: FxHashMap::default(),
-        whole: stable_judge(model, trust, &model.sequences, &mut names),
+        whole: OrderJudge::new(model, trust, &model.sequences, &mut names),
         parts: FxHashMap::default(),
         tallies: TallyJudge::new(model, &mut names),
         flows: FlowJudge::new(&model.logs.flows, &mut names),
@@ -61,15 +61,6 @@ pub fn check_log(model: &Model, log: &Log, place: &dyn Fn(u32) -> Place) -> (Vec
         found.into_iter().for_each(|index| checker.gathered.count(index, &scenario.name));
     }
     (ranked(checker.gathered.findings, &checker.gravities), checker.gathered.deltas)
-}
-
-fn stable_judge<'a>(
-    model: &Model,
-    trust: Trust,
-    sequences: &'a SequenceModel,
-    names: &mut Names,
-) -> Option<OrderJudge<'a>> {
-    trust.covers(sequences).then(|| OrderJudge::new(model, sequences, names))
 }
 
 impl LogChecker<'_> {
@@ -108,12 +99,8 @@ impl LogChecker<'_> {
         } else {
             for (part, strand) in self.events.parts(scenario, is_known, &mut self.names) {
                 let judge = self.parts.entry(part).or_insert_with(|| {
-                    stable_judge(
-                        self.model,
-                        self.trust,
-                        self.model.logs.parts.get(&part.name(&self.names))?,
-                        &mut self.names,
-                    )
+                    let sequences = self.model.logs.parts.get(&part.name(&self.names))?;
+                    OrderJudge::new(self.model, self.trust, sequences, &mut self.names)
                 });
                 let is_said = matches!(part, Part::Components | Part::Actions) && departures.is_some();
                 if let Some(judge) = judge.as_mut().filter(|_| !is_said)

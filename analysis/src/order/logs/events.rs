@@ -7,8 +7,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 use crate::order::{Names, Symbol};
 
-pub(super) struct Events<'log> {
-    log: &'log Log,
+pub(super) struct Events {
     /// By kind of record: its event, unless it is cut short, and its logger.
     symbols: Vec<(Option<Symbol>, Option<Symbol>)>,
 }
@@ -31,25 +30,28 @@ pub(super) struct Strand {
 }
 
 /// An event is a template with its exception. A model names it by a hash, since it is often long.
-pub(super) fn name_of(template: &str, exception: Option<&str>) -> String {
-    format!("{:012x}", xxh3_64(title_of(template, exception).as_bytes()) >> 16)
+pub(super) fn event_of(template: &str, exception: Option<&str>, names: &mut Names) -> Symbol {
+    let title = title_of(template, exception);
+    let event = names.symbol(&format!("{:012x}", xxh3_64(title.as_bytes()) >> 16));
+    names.entitle(event, title);
+    event
 }
 
 pub(super) fn title_of(template: &str, exception: Option<&str>) -> String {
     exception.map_or_else(|| format!("\"{template}\""), |class| format!("\"{template}\" with {class}"))
 }
 
-impl<'log> Events<'log> {
-    pub fn new(log: &'log Log, names: &mut Names) -> Events<'log> {
+impl Events {
+    pub fn new(log: &Log, names: &mut Names) -> Events {
         let symbols = log.kinds.iter().map(|kind| {
-            let event = kind.template.as_ref().map(|template| {
-                let event = names.symbol(&name_of(template, kind.exception.as_deref()));
-                names.entitle(event, title_of(template, kind.exception.as_deref()));
-                event
-            });
+            let event = kind.template.as_ref().map(|template| event_of(template, kind.exception.as_deref(), names));
             (event, (!kind.logger.is_empty()).then(|| word(&kind.logger, names)))
         });
-        Events { log, symbols: symbols.collect() }
+        Events { symbols: symbols.collect() }
+    }
+
+    pub fn all(&self) -> impl Iterator<Item = Symbol> {
+        self.symbols.iter().filter_map(|(event, _)| *event)
     }
 
     pub fn of_kind(&self, kind: u32) -> Option<Symbol> {
@@ -57,7 +59,7 @@ impl<'log> Events<'log> {
     }
 
     pub fn is_cut(&self, scenario: &Scenario) -> bool {
-        scenario.records.iter().any(|&kind| self.log.kinds[kind as usize].template.is_none())
+        scenario.records.iter().any(|&kind| self.of_kind(kind).is_none())
     }
 
     pub fn whole(&self, scenario: &Scenario, is_wanted: impl Fn(Symbol) -> bool) -> Strand {

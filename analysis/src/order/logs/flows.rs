@@ -37,7 +37,7 @@ pub(super) struct Flows(BTreeMap<Group, Counts>);
 pub(super) struct FlowJudge(Vec<(Vec<Slot>, Strategy, Counts)>);
 
 impl Flows {
-    pub fn learn(log: &Log, events: &Events<'_>, names: &Names) -> Flows {
+    pub fn learn(log: &Log, events: &Events, names: &Names) -> Flows {
         let scenarios: Vec<_> =
             log.scenarios.iter().filter(|it| !it.is_leftover && !it.attributes.is_empty()).collect();
         let flow = |mut members: Vec<Slot>| {
@@ -86,7 +86,7 @@ impl FlowJudge {
     }
 
     /// For each group the first, with its record. One odd value shifts the symbols of all that follow.
-    pub fn breaches(&self, scenario: &Scenario, events: &Events<'_>, names: &Names) -> Vec<(Breach, u32)> {
+    pub fn breaches(&self, scenario: &Scenario, events: &Events, names: &Names) -> Vec<(Breach, u32)> {
         let first = |(members, strategy, counts): &(Vec<Slot>, Strategy, Counts)| {
             let is_fresh = |symbol: u32| symbol == 0 && *strategy != Strategy::GlobalOrder;
             // A member with several symbols may well have more, but one that never brought a value in will not.
@@ -111,7 +111,7 @@ impl FlowJudge {
 }
 
 /// Each value's slot, record and hash.
-fn values<'a>(scenario: &'a Scenario, events: &'a Events<'_>) -> impl Iterator<Item = (Slot, u32, u32)> + 'a {
+fn values<'a>(scenario: &'a Scenario, events: &'a Events) -> impl Iterator<Item = (Slot, u32, u32)> + 'a {
     scenario.attributes.iter().filter_map(|attribute| {
         let event = events.of_kind(scenario.records[attribute.record as usize])?;
         Some(((event, attribute.index), attribute.record, attribute.hash))
@@ -119,7 +119,7 @@ fn values<'a>(scenario: &'a Scenario, events: &'a Events<'_>) -> impl Iterator<I
 }
 
 /// Each occurrence's member, record and hash.
-fn occurrences(scenario: &Scenario, events: &Events<'_>, members: &[Slot]) -> Vec<Occurrence> {
+fn occurrences(scenario: &Scenario, events: &Events, members: &[Slot]) -> Vec<Occurrence> {
     let member = |(slot, record, hash)| Some((members.iter().position(|&it| it == slot)?, record, hash));
     values(scenario, events).filter_map(member).collect()
 }
@@ -131,7 +131,7 @@ fn rewritten(own: &[Occurrence], strategy: Strategy) -> impl Iterator<Item = Occ
 }
 
 /// The attributes that share their values in every scenario that has enough of both.
-fn groups(scenarios: &[&Scenario], events: &Events<'_>) -> Vec<Vec<Slot>> {
+fn groups(scenarios: &[&Scenario], events: &Events) -> Vec<Vec<Slot>> {
     let mut are_linked: BTreeMap<(Slot, Slot), bool> = BTreeMap::new();
     for scenario in scenarios {
         let mut sets: FxHashMap<Slot, FxHashSet<u32>> = FxHashMap::default();

@@ -25,9 +25,9 @@ pub fn learn_log(log: &Log) -> Result<Model, TooVaried> {
     Ok(model)
 }
 
-fn learn_whole(log: &Log, events: &Events<'_>, names: &Names) -> Result<Model, TooVaried> {
+fn learn_whole(log: &Log, events: &Events, names: &Names) -> Result<Model, TooVaried> {
     let (mut order, mut tallies) = (SequenceCollector::default(), TallyLearner::default());
-    (0..log.kinds.len() as u32).filter_map(|kind| events.of_kind(kind)).for_each(|event| tallies.mention(event));
+    events.all().for_each(|event| tallies.mention(event));
     for scenario in complete(log, events) {
         let whole = events.whole(scenario, |_| true);
         order.observe(&whole.events)?;
@@ -42,7 +42,7 @@ fn learn_whole(log: &Log, events: &Events<'_>, names: &Names) -> Result<Model, T
     Ok(Model { runs, sequences: order.finish(names), tallies: tallies.finish(names), logs, ..Model::default() })
 }
 
-fn learn_parts(log: &Log, events: &Events<'_>, mut names: Names) -> Result<BTreeMap<String, SequenceModel>, TooVaried> {
+fn learn_parts(log: &Log, events: &Events, mut names: Names) -> Result<BTreeMap<String, SequenceModel>, TooVaried> {
     let mut parts: FxHashMap<Part, SequenceCollector> = FxHashMap::default();
     for scenario in complete(log, events) {
         for (part, strand) in events.parts(scenario, |_| true, &mut names) {
@@ -52,6 +52,6 @@ fn learn_parts(log: &Log, events: &Events<'_>, mut names: Names) -> Result<BTree
     Ok(parts.into_iter().map(|(part, order)| (part.name(&names), order.finish(&names))).collect())
 }
 
-fn complete<'a>(log: &'a Log, events: &Events<'_>) -> impl Iterator<Item = &'a Scenario> {
+fn complete<'a>(log: &'a Log, events: &Events) -> impl Iterator<Item = &'a Scenario> {
     log.scenarios.iter().filter(|scenario| !scenario.is_leftover && !events.is_cut(scenario))
 }

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::events::{name_of, title_of};
+use super::events::{event_of, title_of};
 use super::flows::Flows;
 use crate::model_text::{Lines, invalid};
 use crate::order::{Names, SequenceModel};
@@ -65,8 +65,7 @@ impl LogModel {
 
     pub(in crate::order) fn entitle(&self, names: &mut Names) {
         for (template, exception) in &self.events {
-            let event = names.symbol(&name_of(template, exception.as_deref()));
-            names.entitle(event, title_of(template, exception.as_deref()));
+            event_of(template, exception.as_deref(), names);
         }
     }
 }
