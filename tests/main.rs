@@ -11,6 +11,7 @@ mod contracts;
 mod daikon;
 mod demo;
 mod diagnose;
+mod field;
 mod flattening;
 mod getters;
 mod guards;

@@ -5,10 +5,11 @@ use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use anyhow::{Context, Result, anyhow};
-use precedent_options::{Key, Options, Scope};
+use precedent_options::{Key, Options};
 use precedent_store::job::{Delivery, Presence};
 use precedent_trace::Verdict;
 
+use crate::assignment::Assignment;
 use crate::classes::Classes;
 use crate::gradle::InitScript;
 use crate::jvm::{Object, Tool};
@@ -43,16 +44,20 @@ pub struct Agent {
     failure: OnceLock<String>,
 }
 
-/// The agent's only output of its own.
 pub fn say(error: &anyhow::Error) {
-    let _ = writeln!(std::io::stderr(), "precedent: the agent is off: {error:#}");
+    warn("the agent is off", error);
+}
+
+/// The agent's only output of its own.
+pub fn warn(consequence: &str, error: &anyhow::Error) {
+    let _ = writeln!(std::io::stderr(), "precedent: {consequence}: {error:#}");
 }
 
 impl Agent {
     pub fn duty(argument: &str, launch: Launch, tool: Tool) -> Result<Duty> {
         let given = Options::from_agent_argument(argument)?;
         let job = given.path(Key::Job);
-        let (presence, mut options) = match &job {
+        let (presence, options) = match &job {
             Some(job) => {
                 let announced = Presence::announce(job, &launch.name()).context("cannot reach its job")?;
                 let Some((presence, options)) = announced else { return Ok(Duty::Nothing) };
@@ -61,15 +66,16 @@ impl Agent {
             }
             None => (None, given),
         };
-        let mut set_up = || {
+        let set_up = || {
             let is_in_maven = match (launch.build_tool(), &job) {
                 (None, _) => false,
                 (Some(BuildTool::Maven), Some(_)) => true,
                 (Some(BuildTool::GradleClient), Some(job)) => return InitScript::write(job).map(Duty::Pass),
                 (Some(_), _) => return Ok(Duty::Nothing),
             };
-            let output = Output::new(&mut options, &launch, job.as_deref())?;
-            let scope = Scope::new(&options)?;
+            let (assignment, model) = Assignment::new(options, &launch, job.as_deref())?;
+            let scope = assignment.scope.clone();
+            let output = Output::new(assignment, model, &launch)?;
             let secrets = Secrets::new(&scope.secret_words, settings(tool));
             let scenario = launch.scenario(&secrets);
             let classes = Classes::new(scope, &launch, presence)?;

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use memmap2::{MmapOptions, MmapRaw};
 use parking_lot::{Condvar, Mutex, MutexGuard};
-use precedent_trace::chunk::{Chunk, SLOT_BYTES, SLOT_HEADER_BYTES, SLOTS, State};
+use precedent_trace::chunk::{Chunk, LOST_EXIT, SLOT_BYTES, SLOT_HEADER_BYTES, SLOTS, State};
 use precedent_trace::{Conclusion, ScenarioId};
 
 pub const BUFFER_BYTES: usize = SLOTS * SLOT_BYTES;
@@ -20,6 +20,9 @@ const WIDE_REWRITES: u64 = 256;
 /// The shim's `Flattener.MAX_EVENT_BYTES`.
 const MAX_EVENT_BYTES: usize = 56 * 1024;
 
+/// Threads that may not wait start to take back idle slots when this few are free, so that the analysis is ahead of them.
+const LOW_WATER: usize = SLOTS / 4;
+
 // Words of a slot's header.
 const SCENARIO: usize = 2;
 const IS_OUTDATED: usize = 3;
@@ -30,6 +33,7 @@ pub struct Buffer {
     slot_freed: Condvar,
     /// Only one thread looks for a slot at a time. Thousands that all did so would starve the analysis.
     line: Mutex<()>,
+    may_wait: bool,
     hand_over: Box<dyn Fn(Handed) + Send + Sync>,
 }
 
@@ -39,11 +43,18 @@ pub enum Handed {
     Conclusion(Conclusion),
 }
 
+pub enum Refusal {
+    NoRoom,
+    Closed,
+}
+
 /// A slot that was taken from its thread, and is not yet free.
 pub struct Sealed {
-    slot: usize,
+    /// `None` for a lost exit.
+    slot: Option<usize>,
     state: State,
     thread: u64,
+    pub thread_name: String,
 }
 
 struct Leases {
@@ -51,6 +62,8 @@ struct Leases {
     free: Vec<usize>,
     /// Each leased slot and its thread, oldest first.
     leased: Vec<(usize, u64)>,
+    /// By slot.
+    thread_names: Vec<String>,
     /// Each waits for a thread that was in the middle of an event when its scenario ended.
     conclusions: Vec<Conclusion>,
     last_ticket: u64,
@@ -60,7 +73,11 @@ struct Leases {
 
 impl Buffer {
     /// In a file, the events outlive `kill -9`. `hand_over` gets each thread's slots in order.
-    pub fn new(file: Option<&File>, hand_over: impl Fn(Handed) + Send + Sync + 'static) -> io::Result<Buffer> {
+    pub fn new(
+        file: Option<&File>,
+        may_wait: bool,
+        hand_over: impl Fn(Handed) + Send + Sync + 'static,
+    ) -> io::Result<Buffer> {
         let mapping = match file {
             Some(file) => {
                 precedent_os::reserve_blocks(file, BUFFER_BYTES)?;
@@ -71,34 +88,40 @@ impl Buffer {
         let leases = Leases {
             free: (0..SLOTS).rev().collect(),
             leased: Vec::new(),
+            thread_names: vec![String::new(); SLOTS],
             conclusions: Vec::new(),
             last_ticket: 0,
             rewrites: 0,
             is_closed: false,
         };
         let (slot_freed, line) = Default::default();
-        Ok(Buffer { mapping, leases: Mutex::new(leases), slot_freed, line, hand_over: Box::new(hand_over) })
+        Ok(Buffer { mapping, leases: Mutex::new(leases), slot_freed, line, may_wait, hand_over: Box::new(hand_over) })
     }
 
     pub fn address(&self) -> usize {
         self.mapping.as_ptr() as usize
     }
 
-    /// Takes the thread's slot, if it has one, and gives the address of an empty one. It waits for the analysis rather
-    /// than lose an event. `None` once the buffer is closed.
-    pub fn lease(&self, thread: u64, scenario: impl FnOnce() -> ScenarioId) -> Option<usize> {
+    /// Takes the thread's slot, if it has one, and gives the address of an empty one.
+    pub fn lease(&self, thread: u64, name: String, scenario: impl FnOnce() -> ScenarioId) -> Result<usize, Refusal> {
         let mut leases = self.leases.lock();
         let own = leases.leased.iter().find(|&&(_, holder)| holder == thread);
         let filled = own.map_or(0, |&(slot, _)| State(self.word(slot, 0).load(Ordering::Relaxed)).end());
         self.seal(&mut leases, |holder, _| holder == thread);
-        if leases.free.is_empty() {
+        if !self.may_wait && leases.free.len() <= LOW_WATER {
+            self.seal(&mut leases, is_idle);
+        } else if leases.free.is_empty() {
             let _first_in_line = MutexGuard::unlocked(&mut leases, || self.line.lock());
             while leases.free.is_empty() && !leases.is_closed {
                 self.seal(&mut leases, is_idle);
                 self.slot_freed.wait_for(&mut leases, RETRY);
             }
         }
-        let slot = leases.free.pop().filter(|_| !leases.is_closed)?;
+        if leases.is_closed {
+            return Err(Refusal::Closed);
+        }
+        let slot = leases.free.pop().ok_or(Refusal::NoRoom)?;
+        leases.thread_names[slot] = name;
         leases.leased.push((slot, thread));
         leases.last_ticket += 1;
         self.word(slot, 1).store(thread, Ordering::Relaxed);
@@ -112,7 +135,15 @@ impl Buffer {
         let claimed = filled.clamp(SLOT_HEADER_BYTES, SLOT_BYTES) - SLOT_HEADER_BYTES;
         // SAFETY: the range lies in the slot, which has no events yet and is marked as being written by this thread.
         unsafe { self.mapping.as_mut_ptr().add(slot * SLOT_BYTES + SLOT_HEADER_BYTES).write_bytes(0, claimed) };
-        Some(self.address() + slot * SLOT_BYTES)
+        Ok(self.address() + slot * SLOT_BYTES)
+    }
+
+    /// For a thread that was just refused a slot. It may never ask again, and its call would then stay open for good.
+    pub fn lose_exit(&self, thread: u64) {
+        let mut leases = self.leases.lock();
+        leases.last_ticket += 1;
+        let state = State::leased(leases.last_ticket);
+        (self.hand_over)(Handed::Slot(Sealed { slot: None, state, thread, thread_name: String::new() }));
     }
 
     /// Lets `change` at the events that the analysis has not been given: all of those of the thread, which must be in
@@ -161,7 +192,10 @@ impl Buffer {
 
     /// Reads a sealed slot, and frees it.
     pub fn consume<T>(&self, sealed: Sealed, read: impl FnOnce(Chunk<'_>) -> T) -> T {
-        let Sealed { slot, state, thread } = sealed;
+        let Sealed { slot, state, thread, .. } = sealed;
+        let Some(slot) = slot else {
+            return read(Chunk { ticket: state.ticket(), thread, scenario: ScenarioId::default(), events: &LOST_EXIT });
+        };
         let length = state.end().clamp(SLOT_HEADER_BYTES, SLOT_BYTES) - SLOT_HEADER_BYTES;
         // SAFETY: the range lies in the slot. Its thread published these bytes, and only ever writes past them.
         let events = unsafe {
@@ -178,7 +212,10 @@ impl Buffer {
         leases.leased.retain(|&(slot, thread)| {
             let take = |word: u64| should_take(thread, State(word)).then_some(word | State::SEALED);
             let taken = self.word(slot, 0).fetch_update(Ordering::AcqRel, Ordering::Acquire, take);
-            taken.map(|word| (self.hand_over)(Handed::Slot(Sealed { slot, state: State(word), thread }))).is_err()
+            let Ok(word) = taken else { return true };
+            let thread_name = std::mem::take(&mut leases.thread_names[slot]);
+            (self.hand_over)(Handed::Slot(Sealed { slot: Some(slot), state: State(word), thread, thread_name }));
+            false
         });
         let is_ready = |conclusion: &mut Conclusion| {
             leases.leased.iter().all(|&(slot, _)| self.scenario(slot) != conclusion.scenario)

@@ -114,6 +114,7 @@ impl Launch {
             // `java.version` is not set this early. It is the VM's less the build, and has no dot in a first release.
             java_names: [&*self.java_home.to_string_lossy(), &self.java_version, version].map(str::to_owned).into(),
             scope: options.scope_pairs(),
+            ..Run::default()
         }
     }
 }

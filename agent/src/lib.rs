@@ -2,6 +2,7 @@
 //! analysis on a thread of its own.
 
 mod agent;
+mod assignment;
 mod buffer;
 mod classes;
 mod entry_points;
@@ -10,6 +11,7 @@ mod gradle;
 mod jvm;
 mod launch;
 mod output;
+mod sampler;
 mod scenarios;
 mod shapes;
 mod shim;

@@ -8,8 +8,10 @@ use memchr::memmem;
 use precedent_trace::ScenarioId;
 use precedent_trace::chunk::{SLOT_BYTES, SLOTS};
 
+use crate::buffer::Refusal;
 use crate::entry_points::guarded;
 use crate::jvm::{Called, Class, Jvm, Offsets};
+use crate::sampler::Sampler;
 use precedent_secrets::Verdict;
 
 const CLASSES: &[(&str, &[u8])] = include!(concat!(env!("OUT_DIR"), "/shim_classes.rs"));
@@ -21,6 +23,7 @@ const SUPERCLASS: &str = "java/precedent/EventWriter";
 const KEPT_UNITS: usize = 512;
 /// Enough more to know a secret that begins in the kept part.
 const EXAMINED_UNITS: usize = KEPT_UNITS + 256;
+const THREAD_NAME_UNITS: usize = 120;
 
 /// The last release that spells a name the old way, the name in the shim's source, and the old name.
 const OLD_NAMES: &[(u32, &str, &str)] = &[
@@ -77,7 +80,8 @@ fn bind_natives(class: Class<'_>) -> Result<()> {
             (c"constant", c"(I)J", constant as _),
             (c"fieldOffset", c"(Ljava/lang/Class;Ljava/lang/String;)J", field_offset as _),
             (c"describe", c"(Ljava/lang/Class;)[J", describe as _),
-            (c"lease", c"(JI)J", lease as _),
+            (c"lease", c"(JLjava/lang/String;I)J", lease as _),
+            (c"loseExit", c"(J)Z", lose_exit as _),
             (c"hook", c"(Ljava/lang/Object;IJ)I", hook as _),
             (c"verdict", c"(Ljava/lang/String;)I", verdict as _),
             (c"learnSecret", c"(Ljava/lang/String;J)Z", learn_secret as _),
@@ -96,6 +100,7 @@ unsafe extern "system" fn constant(jni: *mut JNIEnv, _: jclass, name: jint) -> j
             1 => agent.output.buffer.address() as i64,
             2 => SLOT_BYTES as i64,
             3 => SLOTS as i64,
+            4 => agent.output.sampler.as_ref().map_or(0, Sampler::address) as i64,
             _ => {
                 let offsets = Offsets::new(&jvm)?;
                 jvm.boot_class("[B").and_then(|bytes| offsets.of_first_element(bytes)).context("arrays have no base")?
@@ -135,12 +140,34 @@ unsafe extern "system" fn describe(jni: *mut JNIEnv, _: jclass, class: jclass) -
     words.flatten().unwrap_or_default()
 }
 
-extern "system" fn lease(_: *mut JNIEnv, _: jclass, thread: jlong, inherited_scenario: jint) -> jlong {
+unsafe extern "system" fn lease(
+    jni: *mut JNIEnv,
+    _: jclass,
+    thread: jlong,
+    name: jstring,
+    inherited_scenario: jint,
+) -> jlong {
     let slot = guarded(|agent| {
+        // SAFETY: the JVM passes this thread's environment, and the argument that the method declares.
+        let name =
+            unsafe { Jvm::brief(agent.tool, jni).object(name).map(|name| name.beginning::<THREAD_NAME_UNITS>()) };
         let scenario = || agent.scenarios.of_thread(thread as u64, ScenarioId(inherited_scenario as u32));
-        Ok(agent.output.buffer.lease(thread as u64, scenario))
+        Ok(agent.output.buffer.lease(thread as u64, name.unwrap_or_default(), scenario))
     });
-    slot.flatten().unwrap_or(0) as jlong
+    match slot {
+        Some(Ok(address)) => address as jlong,
+        Some(Err(Refusal::NoRoom)) => -1,
+        Some(Err(Refusal::Closed)) | None => 0,
+    }
+}
+
+extern "system" fn lose_exit(_: *mut JNIEnv, _: jclass, thread: jlong) -> jboolean {
+    let lost = guarded(|agent| {
+        agent.output.sampler.iter().for_each(Sampler::count_skipped);
+        agent.output.buffer.lose_exit(thread as u64);
+        Ok(())
+    });
+    lost.is_some().into()
 }
 
 unsafe extern "system" fn hook(jni: *mut JNIEnv, _: jclass, subject: jobject, number: jint, thread: jlong) -> jint {

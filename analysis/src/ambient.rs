@@ -7,6 +7,8 @@ pub(crate) struct Ambient {
     year: i64,
     /// Directories, the host's name and the JDK's version.
     places: Vec<String>,
+    pub is_partial: bool,
+    pub hides_texts: bool,
 }
 
 const DAY_MILLIS: i64 = 86_400_000;
@@ -46,6 +48,8 @@ impl Ambient {
             started_millis: run.started_millis,
             year: jiff::tz::Offset::UTC.to_datetime(started).year().into(),
             places: places.map(str::to_owned).collect(),
+            is_partial: run.is_partial,
+            hides_texts: run.hides_texts,
         }
     }
 

@@ -33,6 +33,7 @@ pub struct Checker<'model> {
     asked: Asked,
     log: FindingLog,
     position: u64,
+    is_partial: bool,
     coverage: Coverage,
 }
 
@@ -45,6 +46,8 @@ struct KnownMethod {
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Coverage {
     pub checked_calls: u64,
+    /// Those that sampling left out.
+    pub skipped_calls: u64,
     pub checked_methods: BTreeSet<MethodKey>,
     /// Departures from the general model that occurred only in new or edited tests.
     pub withdrawn: u64,
@@ -68,12 +71,14 @@ impl<'model> Checker<'model> {
             asked: Asked::of(model),
             log: FindingLog::default(),
             position: 0,
+            is_partial: run.is_partial,
             coverage: Coverage::default(),
         }
     }
 
     /// Checks the calls that wait in batches, and gives all findings so far in the order of their discovery.
     pub fn findings(&mut self, definitions: &Definitions) -> &[Finding] {
+        self.note_skipped(definitions);
         self.values.flush(definitions, &mut self.log);
         self.log.findings()
     }
@@ -81,6 +86,7 @@ impl<'model> Checker<'model> {
     /// As [`findings`](Self::findings), once the run is over. One that an edited test accounts for has a count of 0.
     pub fn finish(&mut self, definitions: &Definitions) -> &[Finding] {
         self.coverage.scenarios.extend(definitions.scenario(ScenarioId::default()).map(str::to_owned));
+        self.note_skipped(definitions);
         self.objects.finish(self.model, definitions, &mut self.log);
         self.values.finish(definitions, &mut self.log);
         if let Some(results) = &mut self.results {
@@ -101,6 +107,23 @@ impl<'model> Checker<'model> {
 
     pub fn coverage(&self) -> &Coverage {
         &self.coverage
+    }
+
+    /// Without those of the calls that wait in batches.
+    pub fn logged(&self) -> &[Finding] {
+        self.log.findings()
+    }
+
+    pub(crate) fn logged_mut(&mut self) -> &mut [Finding] {
+        self.log.findings_mut()
+    }
+
+    fn note_skipped(&mut self, definitions: &Definitions) {
+        self.coverage.skipped_calls = definitions.skipped_calls();
+        if self.coverage.skipped_calls > 0 {
+            // Any object may have had one of those calls.
+            self.objects = ObjectChecker::default();
+        }
     }
 }
 
@@ -137,7 +160,10 @@ impl Observer for Checker<'_> {
         let occurrence = Occurrence::of(call, self.position);
         self.position += 1;
         self.results.iter_mut().for_each(|results| results.ended(call, ending, occurrence));
-        let has_sequence = self.sequences.ended(call, ending.outcome, &mut self.sequence);
+        let has_sequence = self.sequences.ended(call, ending, &mut self.sequence);
+        if ending.is_lost() {
+            return;
+        }
         let known = entry_at(&mut self.methods, call.method.index()).get_or_insert_with(|| {
             let method = &call.definitions[call.method];
             let (key, model) = self.model.methods.get_key_value(&method.into()).filter(|_| is_modelled(method))?;
@@ -174,7 +200,7 @@ impl Observer for Checker<'_> {
         };
         self.coverage.checked_calls += 1;
         self.values.observe(call, ending, occurrence, &mut self.log);
-        if let Some(objection) = known.endings.objection(call, ending.outcome) {
+        if let Some(objection) = known.endings.objection(call, ending.outcome).filter(|_| !self.is_partial) {
             self.log.report(call.definitions, occurrence, FindingKind::Unended, 0, || objection);
         }
         if has_sequence && let Some(order) = &mut known.order {
@@ -189,6 +215,7 @@ impl Observer for Checker<'_> {
 impl Coverage {
     pub fn merge(&mut self, other: Coverage) {
         self.checked_calls += other.checked_calls;
+        self.skipped_calls += other.skipped_calls;
         self.withdrawn += other.withdrawn;
         self.checked_methods.extend(other.checked_methods);
         self.scenarios.extend(other.scenarios);

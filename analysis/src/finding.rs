@@ -42,6 +42,8 @@ pub struct Finding {
     /// The text of its line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
+    #[serde(flatten)]
+    pub sighting: Option<Sighting>,
     /// How many calls had ended when it first occurred.
     pub position: u64,
     /// The id of the finding that it follows from.
@@ -91,6 +93,16 @@ pub struct Place {
     pub line: Option<u32>,
 }
 
+/// The circumstances of the first occurrence, from an agent that checks on its own.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Sighting {
+    /// In UTC, as RFC 3339 has it.
+    pub time: String,
+    pub thread: String,
+    /// The last recorded calls that ended on the thread, oldest first.
+    pub earlier_calls: Vec<String>,
+}
+
 impl Finding {
     /// It has not occurred yet. `identity` is a hash of what tells it from other findings in any run.
     pub(crate) fn new(identity: u64, kind: FindingKind, description: Description, place: Place) -> Finding {
@@ -111,6 +123,7 @@ impl Finding {
             cause,
             suspicion: None,
             source: None,
+            sighting: None,
             expected,
             observed,
             explanation,

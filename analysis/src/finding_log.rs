@@ -143,4 +143,8 @@ impl FindingLog {
     pub fn findings(&self) -> &[Finding] {
         &self.findings
     }
+
+    pub fn findings_mut(&mut self) -> &mut [Finding] {
+        &mut self.findings
+    }
 }

@@ -56,7 +56,7 @@ struct MethodDelta {
 
 impl Learner {
     pub fn new(run: Run) -> Learner {
-        let model = Model { scope: run.scope.clone(), runs: 1, ..Model::default() };
+        let model = blank_model(&run);
         let (sequences, objects) = (CallSequences::default(), ObjectLearner::new(&run));
         let guards = GuardLearner::new(&run);
         Learner {
@@ -88,8 +88,22 @@ impl Learner {
 
     /// `verdict` is the JVM's. A test that is still open has not passed.
     pub fn finish(mut self, definitions: &Definitions, verdict: Verdict) -> Model {
+        let mut model = self.take(definitions, verdict);
+        model.memory = self.results.map(|results| results.finish(definitions, verdict)).unwrap_or_default();
+        model.objects = self.objects.finish(definitions, |scenario| self.learned.contains(&scenario));
+        model
+    }
+
+    /// What was learned since the last snapshot, but for results and objects, which are known only at the end.
+    pub fn snapshot(&mut self, definitions: &Definitions) -> Model {
+        let model = self.take(definitions, Verdict::Stopped);
+        self.learned.remove(&ScenarioId::default());
+        model
+    }
+
+    fn take(&mut self, definitions: &Definitions, verdict: Verdict) -> Model {
         self.end_scenario(definitions, ScenarioId::default(), verdict);
-        for (id, endings) in (0..).map(MethodId).zip(self.endings) {
+        for (id, endings) in (0..).map(MethodId).zip(self.endings.drain(..)) {
             if let Some(endings) = endings
                 && let Some(method) = self.model.methods.get_mut(&(&definitions[id]).into())
             {
@@ -97,13 +111,11 @@ impl Learner {
                 method.endings.merge(endings.finish(definitions, verdict));
             }
         }
-        self.model.paths = self.paths.finish(definitions);
-        self.model.memory = self.results.map(|results| results.finish(definitions, verdict)).unwrap_or_default();
-        self.model.objects = self.objects.finish(definitions, |scenario| self.learned.contains(&scenario));
+        self.model.paths = self.paths.take(definitions);
         if !self.model.methods.is_empty() {
             self.model.notes.extend(definitions.notes().iter().cloned());
         }
-        self.model
+        std::mem::replace(&mut self.model, blank_model(&self.run))
     }
 
     #[cold]
@@ -179,8 +191,11 @@ impl Observer for Learner {
 
     #[inline(always)]
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
-        let has_sequence = self.sequences.ended(call, ending.outcome, &mut self.sequence);
-        if let Some(guards) = &mut self.guards {
+        let has_sequence = self.sequences.ended(call, ending, &mut self.sequence);
+        if ending.is_lost() {
+            return;
+        }
+        if let Some(guards) = self.guards.as_mut().filter(|_| has_sequence) {
             guards.ended(call, ending.outcome, &mut self.sequences.names);
         }
         self.results.iter_mut().for_each(|results| results.ended(call, ending));
@@ -208,6 +223,10 @@ impl Observer for Learner {
         self.end_scenario(definitions, conclusion.scenario, conclusion.verdict);
         self.results.iter_mut().for_each(|results| results.conclude(definitions, conclusion));
     }
+}
+
+fn blank_model(run: &Run) -> Model {
+    Model { scope: run.scope.clone(), runs: 1, ..Model::default() }
 }
 
 /// A callback is part of the enclosing call's behaviour, and has no model of its own.

@@ -89,6 +89,15 @@ impl Model {
         }
     }
 
+    /// Adds one of a run's snapshots. `earlier` has the methods of those before it, for which the run counts no further.
+    pub fn merge_snapshot(&mut self, mut snapshot: Model, earlier: &BTreeSet<MethodKey>) {
+        let (again, first) = snapshot.methods.into_iter().partition(|(key, _)| earlier.contains(key));
+        snapshot.methods = first;
+        snapshot.runs = u64::from(earlier.is_empty() || self.runs == 0);
+        self.merge(snapshot, Runs::Distinct);
+        BTreeMap::into_iter(again).for_each(|(key, method)| self.add_method(key, method, Runs::Same));
+    }
+
     /// For texts that turned out to be secrets after they were learned.
     pub fn forget_texts(&mut self, is_secret: impl Fn(&str) -> bool) {
         self.memory.forget_texts(&is_secret);

@@ -7,8 +7,7 @@ use anyhow::{Result, anyhow, bail};
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, ArgMatches, Command, value_parser};
 use precedent_options::{Key, Options, Spec, VOCABULARY, ValueKind, Verb, nearest};
-
-use crate::config_file;
+use precedent_store::config_file;
 
 const COMMAND: &str = "COMMAND";
 const FILE: &str = "FILE";
@@ -49,7 +48,7 @@ pub fn parse() -> Result<Request> {
     let flags = flags(verb, matches)?;
     let request = Request {
         verb,
-        options: config_file::load(verb)?.overridden_by(&flags),
+        options: config_file::load(config_file::PATH.as_ref(), verb)?.overridden_by(&flags),
         flags,
         files: values(matches, FILE),
         command: values(matches, COMMAND),
@@ -79,7 +78,7 @@ fn interface() -> Command {
     let models = files.clone().required(true).value_name("MODEL").help("Models with the same scope");
     let two_models = models.clone().action(ArgAction::Set).num_args(2).value_names(["OLD", "NEW"]).help("Two models");
     let ids = Arg::new(ID).num_args(1..).action(ArgAction::Append);
-    let ids = ids.help("A finding's id or its start, a method (org.json.XML.toJSONObject), a component, or a pattern");
+    let ids = ids.help("A finding's id or its start, a method (org.json.XML.toJSONObject), a component or a pattern; or an agent's findings file, to choose from");
     let some_ids = ids.clone().required(true);
     let subcommand = |&(verb, name, about): &(Verb, &'static str, &'static str)| {
         let operands = match verb {

@@ -44,7 +44,8 @@ pub fn execute(command: &[OsString], options: &Options, mode: Mode) -> Result<Ve
 pub fn for_agent(options: &Options, mode: Mode) -> Result<Options> {
     let mut options = options.clone();
     options.set(Key::Mode, mode.name())?;
-    for (key, path) in [(Key::Model, Some(options.model())), (Key::Output, options.path(Key::Output))] {
+    let paths = [Key::Output, Key::AlsoLearn, Key::Metrics, Key::IgnoreFrom].map(|key| (key, options.path(key)));
+    for (key, path) in [(Key::Model, Some(options.model()))].into_iter().chain(paths) {
         let Some(path) = path.map(std::path::absolute).transpose()? else { continue };
         options.set(key, path.to_str().with_context(|| format!("{} is not UTF-8", path.display()))?)?;
     }

@@ -6,9 +6,9 @@ use anyhow::{Context, Result, bail};
 use precedent_analysis::accepting::IgnoreEntry;
 use precedent_options::Key;
 use precedent_store::Replacement;
+use precedent_store::config_file::{self, PATH};
 use toml_edit::{Document, Item, Value};
 
-use crate::config_file::{self, PATH};
 use crate::formats::printable;
 
 const BYTE_ORDER_MARK: &str = "\u{feff}";
@@ -18,7 +18,7 @@ pub fn extend(entries: &[IgnoreEntry]) -> Result<()> {
     let unwritable = || format!("cannot write {PATH}");
     let replacement = Replacement::of(Path::new(PATH)).with_context(unwritable)?;
     let _lock = precedent_os::lock_directory(replacement.directory()).with_context(unwritable)?;
-    let text = extended(&config_file::read()?, entries).context(PATH)?;
+    let text = extended(&config_file::read(PATH.as_ref())?, entries).context(PATH)?;
     replacement.commit(text.as_bytes()).with_context(unwritable)
 }
 

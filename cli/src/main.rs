@@ -4,12 +4,12 @@
 
 mod agent_library;
 mod arguments;
-mod config_file;
 mod destination;
 mod execution;
 mod formats;
 mod ignore_list;
 mod inputs;
+mod live;
 mod logs;
 mod scope_audit;
 mod sequences;

@@ -17,6 +17,12 @@ pub fn say(message: impl Display) {
     let _ = writeln!(std::io::stderr(), "precedent: {}", printable(&message.to_string()));
 }
 
+pub fn say_skipped(calls: u64) {
+    if calls > 0 {
+        say(format_args!("the shallow profile skipped {}", counted(calls, "call")));
+    }
+}
+
 /// "1 call", "2 calls".
 pub fn counted(count: impl TryInto<u64>, noun: &str) -> String {
     let count = count.try_into().unwrap_or(u64::MAX);

@@ -5,9 +5,11 @@
 mod options;
 mod pattern;
 mod scope;
+mod target;
 mod vocabulary;
 
 pub use options::{Input, Mode, OptionError, Options, nearest};
 pub use pattern::Pattern;
 pub use scope::{Component, MAX_DEPTH, PlugIns, Scope};
+pub use target::Target;
 pub use vocabulary::{Key, Spec, VOCABULARY, ValueKind, Verb};

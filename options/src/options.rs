@@ -2,6 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::PathBuf;
+use std::str::FromStr;
 
 use percent_encoding::{AsciiSet, CONTROLS, percent_decode_str, utf8_percent_encode};
 
@@ -41,6 +42,10 @@ pub enum OptionError {
     OtherScope { name: &'static str, given: String, stored: String },
     #[error("'depth' names the component {0:?}, but no 'component' or 'include' gives one of that name")]
     UnknownComponent(String),
+    #[error("{0:?} names no method of the model; give a part of the model's scope, or learn a model with this one")]
+    NoTarget(String),
+    #[error("the scope leaves out every method of the model")]
+    NothingTargeted,
     #[error("a model of {0} files cannot be used with a JVM; give files, or name another model with -m")]
     NotForJvm(String),
 }
@@ -81,6 +86,7 @@ impl Options {
         let value = if matches!(spec.kind, ValueKind::Path | ValueKind::Expression) { value } else { value.trim() };
         // As `show` spells a getter.
         let value = if spec.kind == ValueKind::Member { value.trim_end_matches("()") } else { value };
+        let value = if spec.kind == ValueKind::Percent { value.trim_end_matches('%') } else { value };
         if let Some(expected) = objection(spec.kind, value) {
             return Err(OptionError::Invalid { name: spec.name, value: value.to_owned(), expected });
         }
@@ -128,6 +134,24 @@ impl Options {
         Ok(())
     }
 
+    /// As [`adopt_scope`](Self::adopt_scope), but it may ask for less than is stored. That is then taken out and returned.
+    pub fn focus_within(&mut self, stored: &[(String, String)]) -> Result<Options, OptionError> {
+        let (known, mut focus) = (Options::from_pairs(stored)?, Options::default());
+        let narrowing = [
+            &[Key::Component, Key::Include][..],
+            &[Key::Exclude],
+            &[Key::Depth],
+            &[Key::NoCollections],
+            &[Key::NoValues],
+        ];
+        for keys in narrowing {
+            if keys.iter().any(|&key| self.0.contains_key(&key) && self.in_words(key) != known.in_words(key)) {
+                focus.0.extend(keys.iter().filter_map(|key| self.0.remove_entry(key)));
+            }
+        }
+        self.adopt_scope(stored).map(|()| focus)
+    }
+
     /// The options that decide what is recorded, for a model or a trace to store.
     pub fn scope_pairs(&self) -> Vec<(String, String)> {
         let scope = self.pairs().filter(|(key, _)| key.spec().is_scope);
@@ -160,7 +184,15 @@ impl Options {
     }
 
     pub fn runs(&self) -> u32 {
-        self.get(Key::Runs).and_then(|runs| runs.parse().ok()).unwrap_or(1)
+        self.number(Key::Runs).unwrap_or(1)
+    }
+
+    pub fn number<T: FromStr>(&self, key: Key) -> Option<T> {
+        self.get(key)?.parse().ok()
+    }
+
+    pub fn is_shallow(&self) -> bool {
+        self.get(Key::Profile) == Some("shallow")
     }
 
     pub fn input(&self) -> Input {
@@ -209,6 +241,10 @@ fn objection(kind: ValueKind, value: &str) -> Option<String> {
         ValueKind::Flag => (matches!(value, "true" | "false"), "true or false".to_owned()),
         ValueKind::Path => (!value.is_empty(), "a path".to_owned()),
         ValueKind::Number => (value.parse::<u32>().is_ok_and(|number| number > 0), "a number from 1 up".to_owned()),
+        ValueKind::Percent => (
+            value.parse::<f64>().is_ok_and(|share| share > 0.0 && share <= 100.0),
+            "a percentage above 0 and up to 100".to_owned(),
+        ),
         ValueKind::Choice(choices) => (choices.contains(&value), format!("one of {}", choices.join(", "))),
         ValueKind::Pattern => (Pattern::is_valid(value), PATTERN.to_owned()),
         ValueKind::NamedPattern => (Pattern::is_valid(split_name(value).1), PATTERN.to_owned()),

@@ -35,6 +35,10 @@ impl Pattern {
         self.method.is_none() && self.class.matches(class)
     }
 
+    pub fn covers(&self, class: &str, method: &str) -> bool {
+        self.touches_class(class) && self.covers_method(method)
+    }
+
     /// For a class that it touches.
     pub fn covers_method(&self, method: &str) -> bool {
         self.method.as_ref().is_none_or(|pattern| pattern.matches(method))

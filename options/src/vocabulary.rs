@@ -1,6 +1,6 @@
 //! Every option, defined once.
 
-use ValueKind::{Choice, Depth, Expression, Flag, Member, NamedPattern, Number, Path, Pattern, Word};
+use ValueKind::{Choice, Depth, Expression, Flag, Member, NamedPattern, Number, Path, Pattern, Percent, Word};
 use Verb::{Accept, Agent, Check, Diagnose, Diff, Ignore, Learn, Merge, Record, Show};
 
 /// In the order of [`VOCABULARY`].
@@ -15,6 +15,8 @@ pub enum Key {
     NoCollections,
     NoValues,
     Branches,
+    Profile,
+    Budget,
     Inspector,
     NoInspector,
     Field,
@@ -35,6 +37,12 @@ pub enum Key {
     Format,
     Output,
     Mode,
+    AlsoLearn,
+    Interval,
+    Metrics,
+    MaxBytes,
+    Strings,
+    IgnoreFrom,
     Job,
 }
 
@@ -58,6 +66,7 @@ pub enum ValueKind {
     Path,
     /// At least 1.
     Number,
+    Percent,
     Choice(&'static [&'static str]),
     Pattern,
     NamedPattern,
@@ -110,6 +119,20 @@ pub const VOCABULARY: &[Spec] = &[
         "branches",
         Flag,
         "Also record the outcome of each branch, and learn the paths through methods",
+    ),
+    option(
+        Key::Profile,
+        "profile",
+        Choice(&["test", "shallow"]),
+        &[Learn, Check, Record, Agent],
+        "Lose no call, or sample within a budget for use in the field [default: test]",
+    ),
+    option(
+        Key::Budget,
+        "budget",
+        Percent,
+        &[Learn, Check, Record, Agent],
+        "The share of the JVM's CPU time that the shallow profile may take [default: 2]",
     ),
     scope(Key::Inspector, "inspector", Member, "Really call these methods, which take no arguments, to see an object"),
     scope(Key::NoInspector, "no-inspector", Member, "Never read or evaluate these getters or fields"),
@@ -178,6 +201,30 @@ pub const VOCABULARY: &[Spec] = &[
     )
     .short('o'),
     option(Key::Mode, "mode", Choice(&["learn", "check", "record"]), &[Agent], "What the agent does [default: check]"),
+    option(Key::AlsoLearn, "also-learn", Path, &[Agent], "While checking, also learn into this other model"),
+    option(Key::Interval, "interval", Number, &[Agent], "Seconds between a learning agent's snapshots [default: 10]"),
+    option(
+        Key::Metrics,
+        "metrics",
+        Path,
+        &[Agent],
+        "A file for Prometheus [default if shallow: the findings', as .prom]",
+    ),
+    option(
+        Key::MaxBytes,
+        "max-bytes",
+        Number,
+        &[Agent],
+        "The size at which the findings file is rotated [default: 10000000]",
+    ),
+    option(Key::Strings, "strings", Flag, &[Agent], "Let the findings file show the application's strings"),
+    option(
+        Key::IgnoreFrom,
+        "ignore-from",
+        Path,
+        &[Agent],
+        "The file whose ignore list is followed [default: precedent.toml]",
+    ),
     option(Key::Job, "job", Path, &[], "The folder through which the command line talks to the agents that it starts"),
 ];
 
@@ -202,6 +249,7 @@ impl Spec {
             Flag => String::new(),
             Path => "PATH".to_owned(),
             Number => "N".to_owned(),
+            Percent => "PERCENT".to_owned(),
             Choice(choices) => choices.join("|"),
             Pattern => "PATTERN".to_owned(),
             NamedPattern => "[NAME=]PATTERN".to_owned(),

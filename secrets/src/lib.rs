@@ -56,6 +56,10 @@ impl Secrets {
         }
     }
 
+    pub fn is_secret(&self, text: &str) -> bool {
+        self.verdict(text) == Verdict::Secret
+    }
+
     /// The text was seen under a secret's name. Returns whether that is news.
     pub fn learn(&self, text: &str) -> bool {
         // In a header's value, the word after the scheme may also turn up alone.

@@ -36,9 +36,19 @@ impl Replacement {
         self.commit_with(|file| file.write_all(bytes))
     }
 
+    /// For a file that is soon written again, and need not outlast a power cut.
+    pub fn commit_unsynced(mut self, bytes: &[u8]) -> io::Result<()> {
+        self.temporary.write_all(bytes)?;
+        self.persist()
+    }
+
     pub fn commit_with(mut self, write: impl FnOnce(&mut dyn Write) -> io::Result<()>) -> io::Result<()> {
         write(self.temporary.as_file_mut())?;
         self.temporary.as_file().sync_data()?;
+        self.persist()
+    }
+
+    fn persist(self) -> io::Result<()> {
         self.temporary.persist(&self.path).map(drop).map_err(|failure| failure.error)
     }
 }

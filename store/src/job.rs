@@ -37,6 +37,7 @@ pub enum Harvest {
     Learned {
         model: String,
         activity: Activity,
+        skipped_calls: u64,
     },
     Checked {
         findings: Vec<Finding>,
@@ -48,6 +49,8 @@ pub enum Harvest {
         trace: PathBuf,
         bytes: u64,
     },
+    /// By an agent on its own, to its own files.
+    Written,
 }
 
 /// The components that were called.

@@ -49,12 +49,18 @@ pub fn missing(model: &Path) -> anyhow::Error {
     anyhow!("there has been no check of {} yet; run 'precedent check' first", model.display())
 }
 
-/// Lets `accept` change the model that was checked, and replaces it, all under its lock.
-pub fn amend<T>(path: &Path, accept: impl FnOnce(&mut LastCheck, &mut Model) -> Result<T>) -> Result<T> {
+/// Lets `accept` change the model that was checked, and replaces it, all under its lock. `live` stands in for the last
+/// check. It came from a copy of the model, perhaps an older one.
+pub fn amend<T>(
+    path: &Path,
+    live: Option<LastCheck>,
+    accept: impl FnOnce(&mut LastCheck, &mut Model) -> Result<T>,
+) -> Result<T> {
     let (replacement, _lock) = model_file::lock(path)?;
     let mut model = model_file::load(path)?;
-    let (checked, mut check) = read(path).ok_or_else(|| missing(path))?;
-    if !check.is_empty() && checked != Fingerprint::of(path) {
+    let is_kept = live.is_none();
+    let (checked, mut check) = live.map(|live| (None, live)).or_else(|| read(path)).ok_or_else(|| missing(path))?;
+    if is_kept && !check.is_empty() && checked != Fingerprint::of(path) {
         bail!("the model {} has changed since the last check; run 'precedent check' again", path.display());
     }
     let before = model.to_text();
@@ -62,7 +68,7 @@ pub fn amend<T>(path: &Path, accept: impl FnOnce(&mut LastCheck, &mut Model) -> 
     let after = model.to_text();
     if after != before {
         replacement.commit(&after).map_err(|error| model_file::unwritable(path, error))?;
-        save(path, Fingerprint::of(path), &check)?;
+        is_kept.then(|| save(path, Fingerprint::of(path), &check)).transpose()?;
     }
     Ok(outcome)
 }

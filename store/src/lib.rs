@@ -3,6 +3,8 @@
 #![forbid(unsafe_code)]
 
 mod atomic;
+pub mod config_file;
+pub mod findings_file;
 pub mod job;
 pub mod last_check;
 pub mod model_file;

@@ -47,6 +47,11 @@ pub fn prepare_to_learn(path: &Path, is_fresh: bool) -> Result<Option<Model>> {
 
 /// Adds to the model on disk, which other processes may be adding to as well. Returns the whole.
 pub fn add(path: &Path, learned: Model, is_fresh: bool) -> Result<Model> {
+    add_with(path, learned, is_fresh, |model, learned| model.merge(learned, Runs::Distinct))
+}
+
+/// As [`add`], with another way to merge.
+pub fn add_with(path: &Path, learned: Model, is_fresh: bool, merge: impl FnOnce(&mut Model, Model)) -> Result<Model> {
     let (replacement, _lock) = lock(path)?;
     let mut model = load_unless_fresh(path, is_fresh)?.unwrap_or_default();
     let mut wanted = Options::from_pairs(&learned.scope)?;
@@ -54,7 +59,7 @@ pub fn add(path: &Path, learned: Model, is_fresh: bool) -> Result<Model> {
         bail!("the model {} has another scope; start over with --fresh, or name another with -m", path.display());
     }
     model.scope.clone_from(&learned.scope);
-    model.merge(learned, Runs::Distinct);
+    merge(&mut model, learned);
     replacement.commit(&model.to_text()).map_err(|error| unwritable(path, error))?;
     Ok(model)
 }

@@ -3,13 +3,20 @@
 //! A slot starts with four little-endian words: its [`State`], the thread, the scenario, and whether the thread must
 //! ask for its scenario again before its next event.
 
-use crate::ScenarioId;
+use crate::wire::event;
+use crate::{Reads, ScenarioId};
 
 /// How many threads can be in the middle of an event at once.
 pub const SLOTS: usize = 128;
 pub const SLOT_BYTES: usize = 128 * 1024;
 /// A cache line, so that events share none with the word that two threads contend for.
 pub const SLOT_HEADER_BYTES: usize = 64;
+
+/// The events of a chunk that only says that the thread's innermost call has ended in an unknown way.
+pub const LOST_EXIT: [u8; 4] = {
+    let header = event::ABANDONED as u32 | (Reads::GAPS.0 as u32) << event::READS_SHIFT;
+    ((header << 1 | 1) << 3).to_le_bytes()
+};
 
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Chunk<'a> {

@@ -22,6 +22,8 @@ pub enum Definition {
     Test(Test),
     Note(Note),
     Lingering(Lingering),
+    /// How many calls sampling has left out so far.
+    Skipped(u64),
 }
 
 /// All the definitions of one JVM so far, indexed by id.
@@ -37,6 +39,7 @@ pub struct Definitions {
     tests: FxHashMap<ScenarioId, Test>,
     notes: Vec<Note>,
     lingering: Option<Lingering>,
+    skipped_calls: u64,
     /// Method names as numbers, so that matching a site with a call costs one comparison.
     name_numbers: FxHashMap<String, u32>,
     method_names: Vec<Option<u32>>,
@@ -142,6 +145,8 @@ pub struct Site {
     pub callee: Arc<str>,
     /// It may run once for each element of a set or map.
     pub is_in_hash_order: bool,
+    /// Its class is a component that a target has left without probes, so the enclosing call is not its caller.
+    pub is_indirect: bool,
 }
 
 /// The threads that were still at work when the JVM exited. Whether one was inside a call just then is chance.
@@ -261,6 +266,7 @@ impl Definitions {
             Definition::Test(test) => drop(self.tests.insert(test.scenario, test)),
             Definition::Note(note) => self.notes.push(note),
             Definition::Lingering(lingering) => self.lingering = Some(lingering),
+            Definition::Skipped(calls) => self.skipped_calls = calls,
         }
     }
 
@@ -280,6 +286,10 @@ impl Definitions {
 
     pub fn notes(&self) -> &[Note] {
         &self.notes
+    }
+
+    pub fn skipped_calls(&self) -> u64 {
+        self.skipped_calls
     }
 
     /// `None` until the JVM exits, and for one that was killed.
@@ -311,15 +321,12 @@ impl Method {
     }
 
     pub fn is_lambda(&self) -> bool {
-        self.name.contains("lambda$")
+        is_lambda(&self.name)
     }
 
     /// The compiler numbers lambdas through the class, so an edit elsewhere renumbers them.
     pub fn lasting_name(&self) -> &str {
-        match self.is_lambda() {
-            true => self.name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('$'),
-            false => &self.name,
-        }
+        lasting_name(&self.name)
     }
 
     /// Whether its class is a component by itself, and not part of a library.
@@ -363,4 +370,17 @@ pub fn java_type(descriptor: &str) -> String {
         None => element.strip_prefix('L').unwrap_or(element).trim_end_matches(';').replace('/', "."),
     };
     name + &"[]".repeat(descriptor.len() - element.len())
+}
+
+/// As [`Method::lasting_name`].
+pub fn lasting_name(name: &str) -> &str {
+    if is_lambda(name) {
+        name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('$')
+    } else {
+        name
+    }
+}
+
+fn is_lambda(name: &str) -> bool {
+    name.contains("lambda$")
 }

@@ -51,6 +51,20 @@ pub struct Ending<'a> {
     pub reads: Reads,
 }
 
+impl Ending<'_> {
+    /// Whether sampling left out some of the calls that it made.
+    #[inline(always)]
+    pub fn has_gaps(&self) -> bool {
+        self.reads.has(Reads::GAPS)
+    }
+
+    /// Whether it is not known how the call ended, since the buffer had no room then.
+    #[inline(always)]
+    pub fn is_lost(&self) -> bool {
+        self.has_gaps() && matches!(self.outcome, Outcome::Threw(exception) if exception.shape().is_none())
+    }
+}
+
 #[derive(Clone, Copy)]
 pub enum Outcome<'a> {
     /// `value` is `None` for `void`. `instruction` indexes [`crate::Method::return_lines`].

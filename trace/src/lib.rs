@@ -27,7 +27,7 @@ mod wire;
 pub use decoder::Decoder;
 pub use definitions::{
     Definition, Definitions, Inspector, Layout, Lingering, Method, MethodId, MethodKind, Note, Owner, Parameter,
-    Primitive, RoutineId, ScenarioId, Shape, ShapeId, Site, SiteId, Treatment, WatchedClass, java_type,
+    Primitive, RoutineId, ScenarioId, Shape, ShapeId, Site, SiteId, Treatment, WatchedClass, java_type, lasting_name,
 };
 pub use event::{Call, Ending, Observer, Outcome};
 pub use known::Known;

@@ -19,13 +19,15 @@ impl Reads {
     pub const SHUFFLED: Reads = Reads(32);
     /// Not a source: the call ran a method whose code is not what the model has learned.
     pub const REWRITTEN: Reads = Reads(64);
+    /// Not a source: it made calls that sampling left out.
+    pub const GAPS: Reads = Reads(128);
 
     pub fn has(self, sources: Reads) -> bool {
         self.0 & sources.0 != 0
     }
 
     pub fn names(self) -> impl Iterator<Item = &'static str> {
-        let names = ["chance", "calendar", "outside", "static-value", "static-table", "shuffled", "rewritten"];
+        let names = ["chance", "calendar", "outside", "static-value", "static-table", "shuffled", "rewritten", "gaps"];
         (0..).zip(names).filter(move |(bit, _)| self.0 >> bit & 1 != 0).map(|(_, name)| name)
     }
 }

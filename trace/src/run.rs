@@ -20,6 +20,10 @@ pub struct Run {
     pub java_names: Vec<String>,
     /// The options that decided what was recorded, as sorted keys and values.
     pub scope: Vec<(String, String)>,
+    /// Calls are sampled, or less is recorded than the scope says. Only general facts are then learned and enforced.
+    pub is_partial: bool,
+    /// Findings are not to show the application's strings.
+    pub hides_texts: bool,
 }
 
 impl Run {

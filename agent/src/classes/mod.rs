@@ -25,6 +25,7 @@ use xxhash_rust::xxh3::xxh3_64;
 
 pub use self::origin::generated_name;
 use self::origin::{Origin, Origins, folder_at};
+pub use self::plans::MAX_METHODS;
 use self::plans::Plans;
 use self::policy::{ClassPolicy, FirstIds};
 use self::role::{Role, is_jdk_name};
@@ -85,8 +86,10 @@ impl Classes {
         let Some(role) = role.filter(|_| !is_excluded && !class.is_probed()) else { return Ok(None) };
         registry.note_matches(role.patterns(&name, &self.scope).into_iter(), &class);
 
+        // A class that a target spares is still flattened as a component's.
+        let component_id = role.component(&name).map_or(0, |component| registry.component_id(component));
+        let Some(role) = role.under_target(&name, &self.scope) else { return Ok(None) };
         let component = role.component(&name);
-        let component_id = component.map_or(0, |component| registry.component_id(component));
         let identity = (xxh3_64(bytes), role.kind());
         let known_ids = registry.first_ids.get(&identity).copied();
         let first_ids = known_ids.unwrap_or(registry.next_ids);
@@ -104,12 +107,14 @@ impl Classes {
         for (id, method) in (first_ids.method..).zip(&mut policy.methods) {
             secret_slots::mark(method, secret_names);
             self.plans.set(id, method, component_id, &self.scope)?;
+            let is_targeted = || self.scope.is_targeted(&name, &method.name);
+            output.sampler.iter().for_each(|sampler| sampler.enrol(id, is_targeted()));
         }
         registry.first_ids.insert(identity, first_ids);
         registry.next_ids.method += policy.methods.len() as u32;
         registry.next_ids.routine += branched.routines.len() as u32;
         registry.next_ids.site += policy.sites.len() as u32;
-        let is_remembered = component.is_some() && self.scope.has_values;
+        let is_remembered = component.is_some() && self.scope.has_values && !self.scope.is_partial;
         let watched = WatchedClass {
             methods: class.methods().iter().filter(|_| is_remembered).map(|method| code_hash(&class, method)).collect(),
             name: name.clone(),

@@ -9,7 +9,7 @@ use precedent_options::Scope;
 use precedent_trace::{Method, MethodKind, Primitive};
 
 /// Only the pages that are used take memory.
-const MAX_METHODS: usize = 1 << 22;
+pub const MAX_METHODS: usize = 1 << 22;
 
 /// The primitive arguments from this one on share a bit, so they are masked all or none.
 pub const SECRET_PRIMITIVES: usize = 14;

@@ -71,7 +71,7 @@ impl<'a> ClassPolicy<'a> {
     pub fn has_branches(&self, method: &Method) -> bool {
         let is_named =
             self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.covers_method(&method.name()));
-        is_named && !self.is_excluded(method)
+        is_named && !self.is_excluded(method) && self.scope.is_targeted(&self.name, &method.name())
     }
 
     /// Bridges and accessors only pass a call on, so the method behind them is the border.
@@ -99,14 +99,18 @@ impl<'a> ClassPolicy<'a> {
         let is_dispatched = matches!(call.kind, InvokeKind::Virtual | InvokeKind::Interface);
         if let Some(jdk_class) = call.owner.strip_prefix("java/") {
             let is_final = jdk_class.strip_prefix("lang/").is_some_and(|name| FINAL_JDK_CLASSES.contains(&name));
-            return is_dispatched && !is_final && !matches!(self.role, Role::Bystander);
+            return is_dispatched && !is_final && !self.role.stands_by();
         }
         let names_a_component = || {
             let owner = call.owner.replace('/', ".");
-            watching_patterns(self.scope).any(|pattern| pattern.touches_class(&owner))
+            let is_named = |pattern: &Pattern| pattern.touches_class(&owner);
+            match self.scope.target.as_ref().filter(|target| self.role.stands_by() && !target.includes.is_empty()) {
+                Some(target) => target.includes.iter().any(is_named),
+                None => watching_patterns(self.scope).any(is_named),
+            }
         };
         match self.role {
-            Role::Bystander => names_a_component(),
+            Role::Bystander | Role::Spared => names_a_component(),
             _ if is_dispatched => true,
             _ => call.owner != self.class.name() && (self.scope.models_own_code() || names_a_component()),
         }
@@ -125,11 +129,7 @@ impl Policy for ClassPolicy<'_> {
     fn border(&mut self, method: &Method, facts: &dyn Fn() -> MethodFacts) -> Option<Border> {
         let (name, descriptor) = (method.name(), method.descriptor());
         let is_named = self.patterns.is_empty() || self.patterns.iter().any(|pattern| pattern.covers_method(&name));
-        if matches!(self.role, Role::Bystander)
-            || !is_named
-            || !self.is_touched(method)
-            || !self.can_be_called_from_outside(method)
-        {
+        if self.role.stands_by() || !is_named || !self.is_touched(method) || !self.can_be_called_from_outside(method) {
             return None;
         }
         let is_resumable =
@@ -174,7 +174,7 @@ impl Policy for ClassPolicy<'_> {
     }
 
     fn notes_reads(&self, method: &Method) -> bool {
-        !matches!(self.role, Role::Bystander) && !self.is_excluded(method)
+        !self.role.stands_by() && !self.scope.is_partial && !self.is_excluded(method)
     }
 
     fn is_rewritten(&self, code_hash: &dyn Fn() -> u32) -> bool {
@@ -182,7 +182,7 @@ impl Policy for ClassPolicy<'_> {
     }
 
     fn notes_settings(&self, method: &Method) -> bool {
-        self.component == 0 && !self.is_excluded(method)
+        self.component == 0 && !self.scope.is_partial && !self.is_excluded(method)
     }
 
     fn site(&mut self, caller: &Method, call: &Invocation) -> Option<i32> {
@@ -197,6 +197,7 @@ impl Policy for ClassPolicy<'_> {
             line: call.line,
             callee,
             is_in_hash_order: call.is_in_hash_order,
+            is_indirect: matches!(self.role, Role::Spared),
         });
         Some((self.first_ids.site as usize + self.sites.len() - 1) as i32)
     }

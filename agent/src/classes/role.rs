@@ -16,6 +16,8 @@ pub enum Role<'a> {
     Caller,
     /// Own code that `include` left out. It stays untouched, except to mark its direct calls to components.
     Bystander,
+    /// Own code that is a component in the model, and that a target leaves out. It is treated as a bystander.
+    Spared,
 }
 
 impl<'a> Role<'a> {
@@ -24,10 +26,9 @@ impl<'a> Role<'a> {
         if origin == Origin::Jdk || is_jdk_name(class) || generated_name(class).is_some() {
             return None;
         }
-        let component = scope.components.iter().find(|component| component.pattern.touches_class(class));
-        match (origin, component) {
+        match (origin, scope.library_of(class)) {
             (Origin::Test, _) => (!is_launcher(class)).then_some(Role::Caller),
-            (_, Some(component)) => Some(Role::Library { component: &component.name }),
+            (_, Some(component)) => Some(Role::Library { component }),
             _ if scope.includes.iter().any(|pattern| pattern.touches_class(class)) => Some(Role::Own),
             _ if origin != Origin::Own || is_launcher(class) => None,
             _ if !scope.includes.is_empty() => Some(Role::Bystander),
@@ -35,12 +36,25 @@ impl<'a> Role<'a> {
         }
     }
 
+    pub fn under_target(self, class: &str, scope: &Scope) -> Option<Role<'a>> {
+        match self {
+            Role::Library { .. } if scope.spares(class) => None,
+            Role::Own if scope.spares(class) => Some(Role::Spared),
+            role => Some(role),
+        }
+    }
+
+    /// Whether it only marks its direct calls to components.
+    pub fn stands_by(self) -> bool {
+        matches!(self, Role::Bystander | Role::Spared)
+    }
+
     pub fn kind(self) -> Discriminant<Role<'static>> {
         discriminant(&match self {
             Role::Library { .. } => Role::Library { component: "" },
             Role::Own => Role::Own,
             Role::Caller => Role::Caller,
-            Role::Bystander => Role::Bystander,
+            Role::Bystander | Role::Spared => Role::Bystander,
         })
     }
 
@@ -51,7 +65,7 @@ impl<'a> Role<'a> {
         match self {
             Role::Library { component } => Some(component),
             Role::Own => Some(class),
-            Role::Caller | Role::Bystander => None,
+            Role::Caller | Role::Bystander | Role::Spared => None,
         }
     }
 
@@ -59,7 +73,7 @@ impl<'a> Role<'a> {
     pub fn patterns(self, class: &str, scope: &'a Scope) -> Vec<&'a Pattern> {
         let all = match self {
             Role::Library { .. } | Role::Own => watching_patterns(scope).collect(),
-            Role::Caller | Role::Bystander => Vec::new(),
+            Role::Caller | Role::Bystander | Role::Spared => Vec::new(),
         };
         all.into_iter().filter(|pattern| pattern.touches_class(class)).collect()
     }

@@ -12,9 +12,13 @@ static CAP_BYTES: LazyLock<u64> = LazyLock::new(|| precedent_os::memory_limit() 
 #[global_allocator]
 static ALLOCATOR: Counting = Counting(AtomicUsize::new(0));
 
+pub fn allocated_bytes() -> u64 {
+    ALLOCATOR.0.load(Ordering::Relaxed) as u64
+}
+
 pub fn ensure_under_cap() -> Result<()> {
     ensure!(
-        ALLOCATOR.0.load(Ordering::Relaxed) as u64 <= *CAP_BYTES,
+        allocated_bytes() <= *CAP_BYTES,
         "it reached its cap of {} MB, a quarter of the memory that this process may use; narrow its scope or depth",
         *CAP_BYTES >> 20
     );

@@ -1,11 +1,15 @@
 //! Where definitions and events go: over a channel to the analysis thread, which learns, checks or records.
 
-mod analysis;
-mod findings_file;
+mod live_findings;
 mod memory_cap;
+mod metrics;
+mod monitoring;
+mod precedents;
+mod pump;
+mod snapshots;
+mod task;
 mod trace_file;
 
-use std::path::Path;
 use std::sync::mpsc::{Receiver, Sender, channel};
 use std::sync::{Arc, OnceLock};
 use std::thread::{self, ThreadId};
@@ -13,26 +17,30 @@ use std::time::Duration;
 
 use anyhow::{Context, Result, anyhow};
 use parking_lot::Mutex;
-use precedent_analysis::accepting::Ignoring;
+use precedent_analysis::Model;
 use precedent_analysis::remembered::LearnedCode;
-use precedent_options::{Key, Mode, Options};
+use precedent_options::Key;
 use precedent_store::job::Harvest;
-use precedent_store::model_file;
 use precedent_trace::{Definition, Verdict};
 
-use self::analysis::Task;
-use self::findings_file::FindingsFile;
+use self::task::Task;
 use self::trace_file::TraceFile;
+use crate::assignment::Assignment;
 use crate::buffer::{Buffer, Handed};
 use crate::entry_points::without_panic;
 use crate::launch::Launch;
+use crate::sampler::Sampler;
 use precedent_secrets::{Secrets, wipe};
 
 /// How long the JVM's exit may be held up. The buffer bounds the work that is left, so only a fault comes near it.
 const DEADLINE: Duration = Duration::from_secs(60);
 
+const DEFAULT_BUDGET_PERCENT: f64 = 2.0;
+
 pub struct Output {
     pub buffer: Buffer,
+    /// In the shallow profile.
+    pub sampler: Option<Sampler>,
     /// Empty unless it checks.
     pub learned_code: LearnedCode,
     messages: Sender<Message>,
@@ -48,44 +56,24 @@ enum Message {
 }
 
 impl Output {
-    /// Fails if the results would have nowhere to go. It gives the options the model's scope.
-    pub fn new(options: &mut Options, launch: &Launch, job: Option<&Path>) -> Result<Output> {
-        let (model_path, is_bare) = (options.model(), job.is_none());
-        let known = match options.mode() {
-            Mode::Learn if is_bare => model_file::prepare_to_learn(&model_path, false)?,
-            Mode::Check => Some(model_file::load(&model_path)?),
-            Mode::Learn | Mode::Record => None,
-        };
-        if let Some(model) = &known {
-            options.adopt_scope(&model.scope).with_context(|| format!("the model {}", model_path.display()))?;
-        }
-        let run = launch.run(job, options);
-        let learned_code =
-            known.as_ref().filter(|_| options.mode() == Mode::Check).map(LearnedCode::of).unwrap_or_default();
-        let mut trace = None;
-        let task = match (options.mode(), known) {
-            (Mode::Learn, _) => Task::Learn { run, model: is_bare.then_some(model_path) },
-            (Mode::Check, Some(mut model)) => {
-                model.scope = options.scope_pairs();
-                model.ignoring = Ignoring::new(options, &model);
-                let file = is_bare
-                    .then(|| FindingsFile::open(options.path(Key::Output), model.ignoring.clone()))
-                    .transpose()?;
-                Task::Check { run, model: Box::new(model), file }
-            }
-            _ => {
-                let directory = options.path(Key::Output).context("recording needs a folder; add output=DIR")?;
-                Task::Record(trace.insert(Arc::new(TraceFile::create(&directory, &launch.name(), run)?)).clone())
-            }
-        };
+    /// Fails if the results would have nowhere to go.
+    pub fn new(assignment: Assignment, model: Option<Model>, launch: &Launch) -> Result<Output> {
+        let (is_shallow, budget) = (assignment.options.is_shallow(), assignment.options.number(Key::Budget));
+        let sampler = is_shallow.then(|| Sampler::new(budget.unwrap_or(DEFAULT_BUDGET_PERCENT)));
+        let sampler = sampler.transpose().context("cannot reserve its method table")?;
+        let remembering = model.as_ref().filter(|_| !assignment.scope.is_partial);
+        let learned_code = remembering.map(LearnedCode::of).unwrap_or_default();
+        let task = Task::new(assignment, model, launch)?;
+        let trace = task.trace();
         let (messages, inbox) = channel();
         let chunks = messages.clone();
         let file = trace.as_deref().map(TraceFile::buffer_file);
-        let buffer = Buffer::new(file, move |handed| drop(chunks.send(Message::Handed(handed))))
+        let buffer = Buffer::new(file, !is_shallow, move |handed| drop(chunks.send(Message::Handed(handed))))
             .inspect_err(|_| trace.iter().for_each(|trace| trace.clean_up(false)))
             .context("cannot reserve its buffer")?;
         Ok(Output {
             buffer,
+            sampler,
             learned_code,
             messages,
             trace,
@@ -104,7 +92,7 @@ impl Output {
         let analyse = move || {
             self.thread.get_or_init(|| thread::current().id());
             // The inbox outlives `give_up`, so that `finish` cannot return before the failure is known.
-            if let Err(error) = without_panic(|| task.run(&inbox, &self.buffer, secrets)) {
+            if let Err(error) = without_panic(|| task.run(&inbox, self, secrets)) {
                 give_up(&error);
             }
         };

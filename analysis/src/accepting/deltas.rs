@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::{Amendments, Change, Changes, Owner};
-use crate::invariants::Offenders;
+use crate::invariants::{ABOUT_CLASSES, Offenders};
 use crate::paths::Paths;
 use crate::remembered::NewOutcomes;
 use crate::{Finding, FindingKind, MethodKey, Model};
@@ -75,6 +75,22 @@ impl Deltas {
                 words.for_each(|words| *words = words.replace(&secret, mask));
             }
         }
+    }
+
+    /// Those of one finding, from a run that goes on. Later calls may still keep a fact, so its values are not replaced.
+    pub fn excerpt(&self, id: &str, is_hidden: impl Fn(&str) -> bool) -> Deltas {
+        fn only<T: Clone>(map: &BTreeMap<String, T>, id: &str) -> BTreeMap<String, T> {
+            map.get(id).map(|found| (id.to_owned(), found.clone())).into_iter().collect()
+        }
+        let (mut by_id, mut results) = (only(&self.by_id, id), only(&self.results, id));
+        for (change, offenders) in by_id.values_mut().flat_map(|delta| &mut delta.changes.0) {
+            offenders.replaces = false;
+            if !matches!(change, Change::Fact(key) if key.starts_with(ABOUT_CLASSES)) {
+                offenders.forget_texts(&is_hidden);
+            }
+        }
+        results.values_mut().for_each(|outcomes| outcomes.forget_texts(&is_hidden));
+        Deltas { by_id, results, paths: only(&self.paths, id), upheld: BTreeSet::new() }
     }
 
     pub(crate) fn results_of(&mut self, id: String) -> &mut NewOutcomes {

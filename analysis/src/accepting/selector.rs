@@ -36,7 +36,7 @@ impl Selector {
     /// `name` is a class and a method, joined by a dot, or an event in a file.
     pub fn covers(&self, name: &str) -> bool {
         self.patterns.iter().any(|pattern| {
-            let is_member = |(class, method)| pattern.touches_class(class) && pattern.covers_method(method);
+            let is_member = |(class, method)| pattern.covers(class, method);
             pattern.covers_class(name) || name.rsplit_once('.').is_some_and(is_member)
         })
     }

@@ -92,6 +92,10 @@ impl<'model> ValueChecker<'model> {
         let is_rewritten =
             |variable: &Variable| variable.path.split(['.', '[']).any(|step| asked.rewritten.contains(step));
         facts.retain(|fact| asked.rewritten.is_empty() || !fact.claim.variables.iter().any(is_rewritten));
+        // A command line only names the scenario.
+        if method.name == "main" && method.descriptor == "([Ljava/lang/String;)V" {
+            facts.clear();
+        }
         if !method.is_own_code() {
             facts.retain(|fact| !fact.claim.variables.iter().any(|each| is_inside(each, method.has_receiver(), asked)));
         }
@@ -246,7 +250,7 @@ impl BatchChecker {
                 let names: Vec<String> = judge.definitions[occurrence.method].slot_names().map(str::to_owned).collect();
                 let values = judge.evidence(&claim.predicate, columns, row);
                 let witnesses = model.witnesses(|case| fact.applies_to(case)).unwrap_or_default();
-                Wording { slot_names: &names, witnesses: &witnesses }.violation(fact, &values, judge.definitions)
+                Wording { slot_names: &names, witnesses: &witnesses }.violation(fact, &values, judge)
             });
             let id = finding.id.clone();
             blamed.extend(claim.variables.iter().map(|variable| (variable, id.clone())));

@@ -9,6 +9,9 @@ use super::property::Property;
 use super::summary::Literal;
 use super::variable::Variable;
 
+/// Begins the subject of a claim whose values are names of classes.
+pub(crate) const ABOUT_CLASSES: &str = "class";
+
 /// A statement about one call's values. It says nothing of a call that lacks one of its variables.
 #[derive(Clone, Debug, PartialEq)]
 pub struct Claim {
@@ -85,7 +88,7 @@ impl Claim {
     pub(super) fn subject(&self) -> String {
         let kind = match &self.predicate {
             Predicate::NotNull | Predicate::Null => "null",
-            Predicate::InstanceOf(_) => "class",
+            Predicate::InstanceOf(_) => ABOUT_CLASSES,
             Predicate::OneOf(_) => "values",
             Predicate::AtLeast(_) => "low",
             Predicate::AtMost(_) => "high",

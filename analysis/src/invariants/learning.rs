@@ -115,7 +115,7 @@ impl BatchLearner {
             |(_, column): &(Variable, usize)| self.columns.get(*column).present.count_ones() as usize != rows;
         let mut derived = self.layout.iter().rev().take_while(|(_, column)| Columns::is_derived(*column));
         if self.calls == 0 || self.width < self.columns.table.width() || derived.any(has_lost_subscript) {
-            self.lay_out();
+            self.lay_out(ambient);
         }
         self.calls += rows as u64;
         for (column, summary) in &mut self.summaries {
@@ -134,8 +134,10 @@ impl BatchLearner {
         self.columns.table.clear();
     }
 
-    fn lay_out(&mut self) {
+    fn lay_out(&mut self, ambient: &Ambient) {
         let mut layout = self.columns.table.layout();
+        // Without their elements, only the empty collections would have contents.
+        layout.retain(|(variable, _)| !ambient.is_partial || variable.sort != Sort::Contents);
         let mut ranks = 0..;
         layout.retain(|(variable, _)| ranks.next().is_some_and(|rank| candidates::is_kept(rank, variable)));
         let mut derived = subscripts::candidates(layout.iter().map(|(variable, _)| variable));

@@ -36,6 +36,7 @@ use std::collections::BTreeMap;
 
 pub(crate) use amending::Offenders;
 pub(crate) use checking::ValueChecker;
+pub(crate) use claim::ABOUT_CLASSES;
 pub use claim::Claim;
 pub(crate) use class_invariants::ClassInvariants;
 pub(crate) use contract::Declaration;

@@ -1,6 +1,6 @@
 //! Facts and their violations as short Java-like expressions.
 
-use precedent_trace::{Definitions, ShapeId};
+use precedent_trace::ShapeId;
 
 use super::arithmetic::{Operation, small_denominator};
 use super::case::{ResultKind, UNKNOWN_EXCEPTION};
@@ -10,6 +10,7 @@ use super::law::Law;
 use super::property::{CHARACTER_KINDS, Property};
 use super::summary::Literal;
 use super::variable::{Root, Sort, Variable};
+use super::violations::Judge;
 use super::witnesses::Witnesses;
 use crate::finding_log::Description;
 use crate::method_key::simple_name;
@@ -37,8 +38,12 @@ impl Wording<'_> {
     }
 
     /// `values` has the value, or the offending elements, of each of the fact's variables.
-    pub fn violation(&self, fact: &Fact, values: &[(Column<'_>, &[i64])], definitions: &Definitions) -> Description {
-        let spelled: Vec<String> = values.iter().map(|(column, cells)| observed(*column, cells, definitions)).collect();
+    pub fn violation(&self, fact: &Fact, values: &[(Column<'_>, &[i64])], judge: &Judge<'_>) -> Description {
+        let spell = |(variable, (column, cells)): (&Variable, &(Column<'_>, &[i64]))| {
+            let has = |sort| self.witnesses.position(&variable.with_sort(sort)).is_some();
+            observed(*column, cells, has(Sort::Text) && !has(Sort::Length) && !has(Sort::Real), judge)
+        };
+        let spelled: Vec<String> = fact.claim.variables.iter().zip(values).map(spell).collect();
         let named = fact
             .claim
             .variables
@@ -225,7 +230,8 @@ fn equation(names: &[String], terms: &[f64]) -> String {
     text
 }
 
-fn observed(column: Column<'_>, cells: &[i64], definitions: &Definitions) -> String {
+fn observed(column: Column<'_>, cells: &[i64], is_enum: bool, judge: &Judge<'_>) -> String {
+    let (definitions, is_hidden) = (judge.definitions, judge.ambient.hides_texts && !is_enum);
     let abridged = |text: &str| {
         text.chars().take(SHOWN_CHARACTERS).collect::<String>()
             + if text.chars().count() > SHOWN_CHARACTERS { "…" } else { "" }
@@ -235,6 +241,11 @@ fn observed(column: Column<'_>, cells: &[i64], definitions: &Definitions) -> Str
         Sort::Class if cell == NOT_NULL => "a non-null value".to_owned(),
         Sort::Class => format!("an instance of {}", simple_name(&definitions[ShapeId(cell as u32)].class)),
         Sort::Identity => format!("object #{cell}"),
+        Sort::Text if is_hidden => {
+            column.text(cell).map_or("a text".to_owned(), |text| format!("a text of length {}", text.chars().count()))
+        }
+        Sort::Char if is_hidden => "a character".to_owned(),
+        Sort::Contents if is_hidden => "other elements".to_owned(),
         Sort::Text => column.text(cell).map_or("a text".to_owned(), |text| quoted(&abridged(text))),
         Sort::Contents => column.text(cell).map_or("other elements".to_owned(), abridged),
         sort => number(sort, cell),

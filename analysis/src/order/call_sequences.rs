@@ -1,6 +1,6 @@
 //! Follows, for each open call, the calls that it makes to other components.
 
-use precedent_trace::{Call, Method, MethodKind, Outcome};
+use precedent_trace::{Call, Ending, Method, MethodKind, Outcome};
 
 use super::{Names, Step, Symbol};
 use crate::learner::entry_at;
@@ -44,14 +44,17 @@ impl CallSequences {
     #[inline(always)]
     pub fn entered(&mut self, call: &Call<'_>) -> Option<Symbol> {
         let enclosing = call.nesting.checked_sub(1)?;
+        if call.site.is_some_and(|site| call.definitions[site].is_indirect) {
+            return None;
+        }
         let step = Step::of(call, self.symbol_of(call)?);
         entry_at(&mut self.lanes, call.lane).append(enclosing, step);
         step.firm_symbol()
     }
 
-    /// Moves the call's sequence into `sequence`. Returns false if the call never ended, so that it has none.
+    /// Moves the call's sequence into `sequence`. Returns false if it is not whole: the call never ended, or has gaps.
     #[inline(always)]
-    pub fn ended(&mut self, call: &Call<'_>, outcome: Outcome<'_>, sequence: &mut Vec<Step>) -> bool {
+    pub fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>, sequence: &mut Vec<Step>) -> bool {
         sequence.clear();
         if let Some(lane) = self.lanes.get_mut(call.lane)
             && let Some(start) = lane.starts.pop_if(|start| start.nesting == call.nesting)
@@ -59,10 +62,10 @@ impl CallSequences {
             sequence.extend_from_slice(&lane.steps[start.index..]);
             lane.steps.truncate(start.index);
         }
-        if let Outcome::Threw(_) = outcome {
+        if let Outcome::Threw(_) = ending.outcome {
             sequence.push(Step::firm(self.names.symbol(THROW)));
         }
-        !matches!(outcome, Outcome::Unfinished)
+        !matches!(ending.outcome, Outcome::Unfinished) && !ending.has_gaps()
     }
 
     #[inline(always)]

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use precedent_trace::Definitions;
 
 use super::call_sequences::THROW;
-use super::loops::{CALL_ROUNDS, reopen};
+use super::loops::{CALL_ROUNDS, reopen, surplus};
 use super::steps::{MAX_LENGTH, settled};
 use super::technique::Samples;
 use super::{Names, Step, Symbol, Technique};
@@ -51,6 +51,25 @@ impl OrderModel {
             self.make_irregular();
         }
         other.sequences.into_iter().for_each(|(sequence, calls)| self.add(sequence, calls));
+    }
+
+    /// The names in its sequences. `None` if any may be.
+    pub(crate) fn events(&self) -> Option<impl Iterator<Item = &str>> {
+        (!self.is_irregular).then(|| self.sequences.keys().flatten().map(String::as_str).filter(|&name| name != THROW))
+    }
+
+    /// As it would have been learned with some events unseen.
+    pub(crate) fn without(&self, is_unseen: impl Fn(&str) -> bool) -> OrderModel {
+        let mut model = OrderModel { is_irregular: self.is_irregular, ..OrderModel::default() };
+        for (sequence, count) in self.sequences() {
+            let mut kept = Vec::new();
+            for event in sequence.iter().filter(|event| !is_unseen(event)) {
+                kept.push(event.clone());
+                kept.truncate(kept.len() - surplus(&kept, CALL_ROUNDS));
+            }
+            model.add(kept, count);
+        }
+        model
     }
 
     pub(crate) fn write(&self, lines: &mut Lines) {

@@ -41,9 +41,9 @@ impl PathLearner {
         }
     }
 
-    pub fn finish(self, definitions: &Definitions) -> PathModel {
+    pub fn take(&mut self, definitions: &Definitions) -> PathModel {
         let mut model = PathModel::default();
-        for (id, paths) in (0..).map(RoutineId).zip(self.learned) {
+        for (id, paths) in (0..).map(RoutineId).zip(self.learned.drain(..)) {
             paths.into_iter().for_each(|paths| model.add_paths((&definitions[id]).into(), paths));
         }
         model

@@ -43,7 +43,7 @@ impl<'model> ResultChecker<'model> {
     /// `None` if the model remembers nothing.
     pub fn new(model: &'model Model, run: &Run) -> Option<Box<ResultChecker<'model>>> {
         let (evidence, reruns, verdicts) = Default::default();
-        (!model.memory.transcripts.is_empty()).then(|| {
+        (!model.memory.transcripts.is_empty() && !run.is_partial).then(|| {
             let (recorder, ambient) = (Recorder::new(run, Some(model)), Ambient::new(run));
             Box::new(ResultChecker { model, recorder, ambient, evidence, reruns, verdicts })
         })
@@ -103,7 +103,7 @@ impl<'model> ResultChecker<'model> {
                 continue;
             }
             let method = &definitions[change.shown_by.unwrap_or(change.occurrence.method)];
-            let (mut kind, mut description) = describe(&change.difference, method);
+            let (mut kind, mut description) = describe(&change.difference, method, self.ambient.hides_texts);
             if change.shown_by.is_some() {
                 let later = format!("{}.{}", simple_name(&method.class), method.name);
                 (kind, description.summary) =
@@ -111,7 +111,7 @@ impl<'model> ResultChecker<'model> {
             }
             let finding = log.report(definitions, change.occurrence, kind, SUBJECT, || description);
             if finding.count == 1 {
-                finding.given = given(&change.arguments, method);
+                finding.given = given(&change.arguments, method, self.ambient.hides_texts);
             }
             let id = finding.id.clone();
             log.deltas.results_of(id).add(&definitions[scenario], change.record.clone(), change.matching);

@@ -38,6 +38,10 @@ impl Memory {
         self.transcripts.values().map(|transcript| transcript.records.len()).sum()
     }
 
+    pub(crate) fn forget_results(&mut self) {
+        self.transcripts.clear();
+    }
+
     /// Whether a learned run loaded the class.
     pub(crate) fn has_seen(&self, class: &str) -> bool {
         self.classes.contains_key(class)

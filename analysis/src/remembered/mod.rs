@@ -49,10 +49,10 @@ pub(crate) struct ResultLearner {
 }
 
 impl ResultLearner {
-    /// `None` for an imported trace, which tells neither its code nor what its calls read.
+    /// `None` for an imported trace, which tells neither its code nor what its calls read, and for a partial run.
     pub fn new(run: &Run) -> Option<Box<ResultLearner>> {
         let learner = || ResultLearner { recorder: Recorder::new(run, None), memory: Memory::default(), grown: 0 };
-        run.is_of_a_jvm().then(learner).map(Box::new)
+        (run.is_of_a_jvm() && !run.is_partial).then(learner).map(Box::new)
     }
 
     #[inline(always)]

@@ -14,10 +14,18 @@ const IN_A_ROW: usize = 300;
 /// How much of two long values is shown before the place where they part.
 const LEAD: usize = 20;
 
-pub(super) fn describe(Difference { path, old, new }: &Difference, method: &Method) -> (FindingKind, Description) {
-    let steps = |from: usize| -> String {
-        path[from..].iter().map(|step| if step.starts_with('[') { step.clone() } else { format!(".{step}") }).collect()
+pub(super) fn describe(
+    Difference { path, old, new }: &Difference,
+    method: &Method,
+    hides_texts: bool,
+) -> (FindingKind, Description) {
+    let new = &new.as_ref().map(|new| showable(new, hides_texts));
+    let step = |step: &String| match step.strip_prefix('[') {
+        Some(key) if hides_texts && key.trim_end_matches(']').parse::<u32>().is_err() => "[?]".to_owned(),
+        Some(_) => step.clone(),
+        None => format!(".{step}"),
     };
+    let steps = |from: usize| -> String { path[from..].iter().map(step).collect() };
     let has_other_class = old.as_ref().zip(new.as_ref()).is_some_and(|(old, new)| class_of(old) != class_of(new));
     let spelled = |value: &Option<Tree>| match (value, path[0].as_str()) {
         (None, CALLBACKS) => "no more".to_owned(),
@@ -59,13 +67,14 @@ pub(super) fn describe(Difference { path, old, new }: &Difference, method: &Meth
 }
 
 /// The arguments that a reader can make something of.
-pub(super) fn given(arguments: &[Tree], method: &Method) -> Option<String> {
+pub(super) fn given(arguments: &[Tree], method: &Method, hides_texts: bool) -> Option<String> {
     let is_blank = |value: &Tree| {
         matches!(value, Tree::Unknown) || matches!(value, Tree::Typed(_, inner) if **inner == Tree::Unknown)
     };
-    let named = method.slot_names().zip(arguments).filter(|(_, value)| !is_blank(value));
+    let named = method.slot_names().zip(arguments.iter().map(|value| showable(value, hides_texts)));
+    let named = named.filter(|(_, value)| !is_blank(value));
     let named: Vec<String> =
-        named.map(|(name, value)| format!("{name} = {}", cut(&shown(value), 0, 2 * IN_A_SUMMARY))).collect();
+        named.map(|(name, value)| format!("{name} = {}", cut(&shown(&value), 0, 2 * IN_A_SUMMARY))).collect();
     (!named.is_empty()).then(|| named.join(", "))
 }
 
@@ -76,6 +85,12 @@ pub(super) fn shown(value: &Tree) -> String {
         }
         _ => bare(value),
     }
+}
+
+fn showable(value: &Tree, hides_texts: bool) -> Tree {
+    let mut value = value.clone();
+    value.forget_texts(&|_| hides_texts);
+    value
 }
 
 fn bare(value: &Tree) -> String {

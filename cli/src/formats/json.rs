@@ -13,8 +13,8 @@ pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
     let ScenarioCounts { known, new, not_run } = report.scenarios();
     let report = json!({
         "findings": report.findings,
-        // The agent waits for the analysis. If it loses an event all the same, it gives up and the check is an error.
-        "dropped_events": 0,
+        "dropped_events": 2 * report.coverage.skipped_calls,
+        "skipped_calls": report.coverage.skipped_calls,
         "ignored": report.ignored,
         "checked_calls": report.coverage.checked_calls,
         "checked_methods": report.coverage.checked_methods.len(),

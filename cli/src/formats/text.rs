@@ -14,10 +14,9 @@ const SHOWN_SCENARIOS: usize = 3;
 
 /// Nothing at all when there are no findings.
 pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
-    let model = report.model_flag.map_or(String::new(), |path| format!(" -m {}", shell_word(path)));
     report.findings.iter().try_for_each(|finding| {
         write_finding(output, finding)?;
-        row(output, "intended?", &format!("precedent accept{model} {}", finding.id))?;
+        row(output, "intended?", &format!("{} {}", report.accept, finding.id))?;
         writeln!(output)
     })
 }
@@ -134,13 +133,12 @@ fn write_details(output: &mut dyn Write, finding: &Finding) -> Result<()> {
     }
     let scenarios = abridged(finding.scenarios.iter().cloned(), SHOWN_SCENARIOS).join(", ");
     row(output, "seen", &format!("{}, in {scenarios}", counted(finding.count, "time")))?;
+    if let Some(sighting) = &finding.sighting {
+        row(output, "first", &format!("{}, on the thread {}", sighting.time, sighting.thread))?;
+        rows(output, "after", &sighting.earlier_calls)?;
+    }
     let consequences = finding.consequences.iter().map(|consequence| consequence.summary.clone());
     rows(output, "also", &abridged(consequences, SHOWN_CONSEQUENCES))
-}
-
-fn shell_word(text: &str) -> String {
-    let is_plain = text.chars().all(|letter| letter.is_alphanumeric() || "/._-".contains(letter));
-    if is_plain { text.to_owned() } else { format!("'{}'", text.replace('\'', r"'\''")) }
 }
 
 fn abridged(items: impl ExactSizeIterator<Item = String>, shown: usize) -> Vec<String> {

@@ -5,13 +5,14 @@ use precedent_analysis::accepting::Acceptance;
 use precedent_store::last_check;
 
 use crate::arguments::Request;
+use crate::live;
 use crate::status::{Exit, counted, say};
 
 const SHOWN_FINDINGS: usize = 10;
 
-pub fn run(request: Request) -> Result<Exit> {
+pub fn run(mut request: Request) -> Result<Exit> {
     let path = request.options.model();
-    let lines = last_check::amend(&path, |check, model| {
+    let lines = last_check::amend(&path, live::as_check(&mut request)?, |check, model| {
         if check.is_empty() && request.names.is_empty() {
             return Ok(vec!["the last check had no findings, so there is nothing to accept".to_owned()]);
         }

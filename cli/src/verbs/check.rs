@@ -1,9 +1,9 @@
 //! `precedent check`
 
-use anyhow::{Result, bail};
+use anyhow::{Context, Result, bail};
 use precedent_analysis::accepting::{Deltas, Ignoring, LastCheck, Sifted};
 use precedent_analysis::{Checker, Coverage, Finding, FindingKind, Model, rank};
-use precedent_options::{Input, Key, Mode};
+use precedent_options::{Input, Key, Mode, Options};
 use precedent_store::job::{Activity, Harvest};
 use precedent_store::last_check::{self, Fingerprint};
 use precedent_store::model_file;
@@ -13,8 +13,8 @@ use crate::destination::Destination;
 use crate::execution::{Execution, execute};
 use crate::formats::{self, Report, ScenarioCounts};
 use crate::inputs::{self, adopt_scope, replay, require_scope};
-use crate::status::{Exit, counted, say};
-use crate::{logs, scope_audit, sequences};
+use crate::status::{Exit, counted, say, say_skipped};
+use crate::{live, logs, scope_audit, sequences};
 
 #[derive(Default)]
 struct Evidence {
@@ -28,39 +28,46 @@ struct Evidence {
 }
 
 pub fn run(mut request: Request) -> Result<Exit> {
+    if live::are_given(&request) {
+        return live::report(&request);
+    }
     let path = request.options.model();
     let fingerprint = Fingerprint::of(&path);
     let mut model = model_file::load(&path)?;
-    adopt_scope(&mut request, &model.scope, &format!("the model {}", path.display()))?;
+    let (source, given) = (format!("the model {}", path.display()), request.options.clone());
+    let may_focus = request.options.is_shallow() && !request.command.is_empty();
+    let is_targeted = may_focus && model.focus(&mut request.options).with_context(|| source.clone())?.target.is_some();
+    adopt_scope(&mut request, &model.scope, &source)?;
     inputs::settle_scope(&mut request)?;
     model.scope = request.options.scope_pairs();
     let destination = Destination::of(&request.options, &request.files)?;
-    let model_flag = request.flags.get(Key::Model);
     model.ignoring = Ignoring::new(&request.options, &model);
+    let report_of =
+        |findings, ignored| Report::new(findings, ignored, &model, request.flags.get(Key::Model), [].into_iter());
     let deliver = |report: &Report<'_>, deltas: Deltas, warnings: Vec<String>| {
         let saved = last_check::save(&path, fingerprint, &LastCheck::new(report.findings.clone(), deltas));
         let failure = saved.err().filter(|_| !report.findings.is_empty()).map(|error| format!("{error:#}"));
         warnings.into_iter().chain(failure).for_each(|warning| say(format_args!("warning: {warning}")));
-        write(&request, destination, report)
+        formats::write_report(&request, destination, report)
     };
     if let input @ (Input::Sequences | Input::Log) = request.options.input() {
         let check = if input == Input::Log { logs::check } else { sequences::check };
         let (findings, deltas, volume) = check(&request, &model)?;
         let warnings = model.ignoring.idle_entries(&findings, &deltas, &model);
         let Sifted { findings, ignored } = model.ignoring.sift(findings, &deltas, |findings| findings);
-        let report = Report { findings, ignored, coverage: Coverage::default(), model: &model, model_flag };
+        let report = report_of(findings, ignored);
         deliver(&report, deltas, warnings)?;
-        say(format_args!("{} in {volume}", tally(&report)));
+        say(format_args!("{} in {volume}", report.tally()));
         return Ok(if report.findings.is_empty() { Exit::Done } else { Exit::Findings });
     }
     let mut evidence = match request.command.is_empty() {
         true => from_traces(&request, &model)?,
-        false => from_command(&request)?,
+        false => from_command(&request, &given, is_targeted)?,
     };
-    let gap = evidence.gap.take().or_else(|| evidence.relevance(&request).err());
+    let gap = evidence.gap.take().or_else(|| evidence.relevance(&request, is_targeted).err());
     let warnings = model.ignoring.idle_entries(&evidence.findings, &evidence.deltas, &model);
     let Sifted { findings, ignored } = model.ignoring.sift(evidence.findings, &evidence.deltas, rank);
-    let report = Report { findings, ignored, coverage: evidence.coverage, model: &model, model_flag };
+    let report = Report { coverage: evidence.coverage, ..report_of(findings, ignored) };
 
     // An empty report would read as an all-clear.
     if gap.is_none() || !report.findings.is_empty() {
@@ -75,10 +82,11 @@ pub fn run(mut request: Request) -> Result<Exit> {
             "left out {departures} that new or edited calling code accounts for; learn again to take it in"
         ));
     }
+    say_skipped(report.coverage.skipped_calls);
     let ScenarioCounts { known, new, not_run } = report.scenarios();
     say(format_args!(
         "{} in {} to {} of the model's {}; scenarios: {known} known, {new} new, {not_run} not run",
-        tally(&report),
+        report.tally(),
         counted(report.coverage.checked_calls, "call"),
         report.coverage.checked_methods.len(),
         counted(model.methods.len(), "method"),
@@ -90,25 +98,13 @@ pub fn run(mut request: Request) -> Result<Exit> {
     })
 }
 
-fn write(request: &Request, destination: Destination, report: &Report<'_>) -> Result<()> {
-    destination.write(|output| match request.options.get(Key::Format) {
-        Some("json") => formats::json::write_report(output, report),
-        _ => formats::text::write_report(output, report),
-    })
-}
-
-fn tally(report: &Report<'_>) -> String {
-    let found =
-        if report.findings.is_empty() { "no findings".to_owned() } else { counted(report.findings.len(), "finding") };
-    if report.ignored == 0 { found } else { format!("{found} ({} ignored)", report.ignored) }
-}
-
-fn from_command(request: &Request) -> Result<Evidence> {
-    let executions = execute(&request.command, &request.options, Mode::Check)?;
+/// The agents get the options as they were `given`, and take the model's scope themselves.
+fn from_command(request: &Request, given: &Options, is_targeted: bool) -> Result<Evidence> {
+    let executions = execute(&request.command, given, Mode::Check)?;
     let failed = executions.iter().find(|execution| execution.has_failed());
     failed.inspect(|failed| say(format_args!("the command failed with exit status {}", failed.status)));
     let mut gap = executions.iter().try_for_each(Execution::completeness);
-    if failed.is_none() {
+    if failed.is_none() && !is_targeted {
         gap = gap.and_then(|()| scope_audit::patterns_matched(request, &executions));
     }
     let mut evidence = Evidence { has_failed: failed.is_some(), gap: gap.err(), ..Evidence::default() };
@@ -153,11 +149,13 @@ impl Evidence {
 
     /// A command that failed may not have come far, and its failure is the better explanation. So is a class that
     /// could not be initialised.
-    fn relevance(&self, request: &Request) -> Result<()> {
+    fn relevance(&self, request: &Request, is_targeted: bool) -> Result<()> {
         if self.has_failed || self.coverage.checked_calls == 0 && !self.findings.is_empty() {
             return Ok(());
         }
-        scope_audit::components_ran(&request.options, &self.activity)?;
+        if !is_targeted {
+            scope_audit::components_ran(&request.options, &self.activity)?;
+        }
         if self.coverage.checked_calls == 0 {
             bail!(
                 "the run touched nothing in the model; check the command that was learned, or name its model with -m"

@@ -31,7 +31,7 @@ pub fn run(mut request: Request) -> Result<Exit> {
         bail!("the trace {} has no branches; record it with --branches", trace.path.display());
     }
 
-    let mut diagnosis = Diagnosis::new(request.options.get(Key::HoldOut).and_then(|every| every.parse().ok()));
+    let mut diagnosis = Diagnosis::new(request.options.number(Key::HoldOut));
     let mut failures = Vec::new();
     for trace in &traces {
         let clustering =

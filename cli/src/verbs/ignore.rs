@@ -1,18 +1,19 @@
 //! `precedent ignore`
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use precedent_analysis::accepting::{IgnoreEntry, LastCheck, OperandError};
 use precedent_options::{Key, Verb};
+use precedent_store::config_file::{self, PATH};
 use precedent_store::{last_check, model_file};
 
 use crate::arguments::Request;
-use crate::config_file::{self, PATH};
-use crate::ignore_list;
 use crate::status::{Exit, say};
+use crate::{ignore_list, live};
 
-pub fn run(request: Request) -> Result<Exit> {
+pub fn run(mut request: Request) -> Result<Exit> {
     let path = request.options.model();
-    let (model, check) = (model_file::load(&path)?, last_check::load(&path));
+    let (model, check) = (model_file::load(&path)?, live::as_check(&mut request)?.or_else(|| last_check::load(&path)));
+    ensure!(!request.names.is_empty(), "there is nothing to ignore; name a finding after the file");
     let entries_for = |operand: &str| match &check {
         Some(check) => Ok(check.entries_to_ignore(operand, &model)?),
         // The model alone knows its methods, but no id.
@@ -21,7 +22,7 @@ pub fn run(request: Request) -> Result<Exit> {
             error => error.into(),
         }),
     };
-    let (mut options, mut added, mut lines) = (config_file::load(Verb::Check)?, Vec::new(), Vec::new());
+    let (mut options, mut added, mut lines) = (config_file::load(PATH.as_ref(), Verb::Check)?, Vec::new(), Vec::new());
     for operand in &request.names {
         // A later check no longer has the findings that are ignored.
         let is_listed = options.all(Key::Ignore).any(|known| known == operand);

@@ -10,7 +10,7 @@ use precedent_trace::{Run, Tally, Verdict};
 use crate::arguments::Request;
 use crate::execution::{Execution, execute};
 use crate::inputs::{self, adopt_scope, replay, require_scope};
-use crate::status::{Exit, counted, say};
+use crate::status::{Exit, counted, say, say_skipped};
 use crate::{logs, scope_audit, sequences};
 
 /// What the runs of one invocation add.
@@ -20,6 +20,7 @@ struct Lessons {
     activity: Activity,
     /// Of those that ran no test.
     failed_jvms: usize,
+    skipped_calls: u64,
     /// Over all runs.
     tests: Tally,
     /// The exit status of a command that failed.
@@ -68,6 +69,7 @@ pub fn run(mut request: Request) -> Result<Exit> {
     if lessons.failure.is_none() {
         scope_audit::components_ran(&request.options, &lessons.activity)?;
     }
+    say_skipped(lessons.skipped_calls);
     let added = format!(
         "{} to {} in {}",
         counted(lessons.model.calls(), "call"),
@@ -112,7 +114,8 @@ fn from_command(request: &Request) -> Result<Lessons> {
         let mut run = Model::default();
         for delivery in execution.deliveries.iter().filter(|delivery| !execution.discredits(delivery)) {
             lessons.count(delivery.verdict, delivery.tests);
-            if let Ok(Harvest::Learned { model, activity }) = &delivery.outcome {
+            if let Ok(Harvest::Learned { model, activity, skipped_calls }) = &delivery.outcome {
+                lessons.skipped_calls += skipped_calls;
                 run.merge(Model::from_text(model)?, Runs::Same);
                 lessons.activity.extend(activity.iter().cloned());
             }
@@ -140,6 +143,7 @@ fn from_traces(request: &mut Request, has_model: bool) -> Result<Lessons> {
             require_scope(trace, &request.options)?;
             let mut learner = Learner::new(Run { scope: request.options.scope_pairs(), ..trace.run.clone() });
             let replayed = replay(trace, &mut learner)?;
+            lessons.skipped_calls += replayed.definitions().skipped_calls();
             lessons.count(replayed.verdict, replayed.tests());
             lessons.activity.extend(learner.components_called(replayed.definitions()));
             let mut learned = learner.finish(replayed.definitions(), replayed.verdict);

@@ -17,7 +17,7 @@ use crate::formats::events::EventLines;
 use crate::formats::{automata, classes, json, text};
 use crate::inputs::{self, replay};
 use crate::status::Exit;
-use crate::{logs, sequences};
+use crate::{live, logs, sequences};
 
 pub fn run(request: Request) -> Result<Exit> {
     let is_export = request.options.get(Key::Format) == Some("dtrace");
@@ -25,6 +25,7 @@ pub fn run(request: Request) -> Result<Exit> {
         [] if is_export => bail!("only traces can be written as dtrace; name a folder that 'precedent record' wrote"),
         _ if is_export => export(&request),
         [] => show_model(&request, &request.options.model()),
+        _ if live::are_given(&request) => live::report(&request).map(drop),
         [file] if model_file::is_model(file) => show_model(&request, file),
         _ if request.options.get(Key::Format) == Some("dot") => {
             bail!("only a model has automata; learn the files first")

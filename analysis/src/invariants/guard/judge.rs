@@ -86,7 +86,7 @@ impl GuardJudge {
             report(number, &|names| {
                 let wording = Wording { slot_names: &names.0, witnesses: &Witnesses::default() };
                 let values = judge.evidence(&rule.claim.predicate, &sides, row);
-                let description = wording.violation(&rule.fact(), &values, judge.definitions);
+                let description = wording.violation(&rule.fact(), &values, judge);
                 let mut offenders = Offenders::default();
                 each_row(failing)
                     .filter(counts)

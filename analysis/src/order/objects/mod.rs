@@ -17,14 +17,15 @@ use crate::finding_log::FindingLog;
 use crate::method_key::simple_name;
 use crate::{FindingKind, Model};
 
-/// `None` for an imported trace, which does not count an object's calls.
+/// `None` for an imported trace, which does not count an object's calls, and for a run that leaves some out.
 pub(crate) struct ObjectLearner(Option<Lives>);
 
+#[derive(Default)]
 pub(crate) struct ObjectChecker(Option<Lives>);
 
 impl ObjectLearner {
     pub fn new(run: &Run) -> ObjectLearner {
-        ObjectLearner(run.is_of_a_jvm().then(Lives::default))
+        ObjectLearner((run.is_of_a_jvm() && !run.is_partial).then(Lives::default))
     }
 
     #[inline(always)]

@@ -37,7 +37,8 @@ final class Branches {
     /** {@code step} is the previous fork's code, and below that the new state. */
     @ForceInline
     static void note(int site, long step) {
-        long salt = site * 0xc2b2ae3d27d4eb4fL + Threads.id() * 0x165667b19e3779f9L + epoch;
+        // In the field, one thread's step stands for those of all.
+        long salt = site * 0xc2b2ae3d27d4eb4fL + (Sampler.IS_ON ? 0 : Threads.id() * 0x165667b19e3779f9L) + epoch;
         long key = (step + salt) * 0x9e3779b97f4a7c15L;
         if (RECENT[(int) (key >>> 64 - TABLE_BITS) & RECENT.length - 1] != key) {
             write(site, step, key);

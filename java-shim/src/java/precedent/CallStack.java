@@ -17,7 +17,12 @@ final class CallStack extends EventWriter {
     private static final int METHOD = 2;
     private static final int FIRST_REFERENCE = 3;
     private static final int FLAGS = 4;
-    private static final int FRAME = 5;
+    /** Under sampling: how many more of its calls are recorded for its sake, or {@code SKIPPED}. */
+    private static final int ALLOWANCE = 5;
+
+    private static final int FRAME = 6;
+
+    private static final int SKIPPED = -1;
 
     // The parts of a frame's flags.
     private static final int IS_DELEGATE = 1;
@@ -96,8 +101,12 @@ final class CallStack extends EventWriter {
         int target = Plan.component(plan);
         // A mark serves one call. A static initialiser only gets in before that call.
         int outerSite = Plan.isInitializer(plan) ? site : 0;
-        writeEntry(method, plan, site, primitives, primitiveCount, references, openReferences, referenceCount);
         int[] words = frames;
+        if (Sampler.IS_ON) {
+            words[frame + ALLOWANCE] = sample(method, plan, frame - FRAME);
+        } else {
+            writeStaged(method, plan);
+        }
         words[frame + OUTER_COMPONENT] = component;
         words[frame + OUTER_SITE] = outerSite;
         words[frame + METHOD] = method;
@@ -107,6 +116,46 @@ final class CallStack extends EventWriter {
         site = 0;
         openReferences = referenceCount;
         depth++;
+    }
+
+    @ForceInline
+    private boolean writeStaged(int method, long plan) {
+        return writeEntry(method, plan, site, primitives, primitiveCount, references, openReferences, referenceCount);
+    }
+
+    /** Returns the call's allowance. */
+    @ForceInline
+    private int sample(int method, long plan, int enclosing) {
+        boolean isDue = Sampler.isDue(method);
+        boolean isFollowed = enclosing >= 0 && frames[enclosing + ALLOWANCE] > 0;
+        if ((isDue || isFollowed) && writeSampled(method, plan)) {
+            if (!isDue) {
+                frames[enclosing + ALLOWANCE]--;
+            }
+            return isDue ? Sampler.FOLLOWED_CALLS : 0;
+        }
+        Sampler.noteSkipped(method, thread);
+        if (enclosing >= 0 && frames[enclosing + ALLOWANCE] != SKIPPED) {
+            frames[enclosing + ALLOWANCE] = 0;
+            frames[enclosing + FLAGS] |= Wire.GAPS;
+        }
+        return SKIPPED;
+    }
+
+    /** Nothing may overflow the stack once the entry is written, since its frame would then not be pushed. */
+    @DontInline
+    private boolean writeSampled(int method, long plan) {
+        long start = System.nanoTime();
+        if (!writeStaged(method, plan)) {
+            return false;
+        }
+        try {
+            Sampler.noteRecorded(method);
+            Sampler.noteTimeSince(start, thread);
+        } catch (StackOverflowError overflow) {
+            // Only the accounts suffer.
+        }
+        return true;
     }
 
     @ForceInline
@@ -185,12 +234,23 @@ final class CallStack extends EventWriter {
         int[] words = frames;
         int frame = (depth - 1) * FRAME;
         int first = words[frame + FIRST_REFERENCE];
-        try {
-            long plan = Plan.of(words[frame + METHOD]);
-            writeExit(header, words[frame + FLAGS] & READS, plan, resultKind, primitive, reference, references, first, openReferences);
-        } catch (StackOverflowError overflow) {
-            // The method's work is done, so the application must still get its outcome.
-            unwrittenExits++;
+        if (!Sampler.IS_ON || words[frame + ALLOWANCE] != SKIPPED) {
+            boolean isWritten = false;
+            try {
+                long start = Sampler.IS_ON ? System.nanoTime() : 0;
+                long plan = Plan.of(words[frame + METHOD]);
+                int reads = words[frame + FLAGS] & READS;
+                isWritten = writeExit(header, reads, plan, resultKind, primitive, reference, references, first, openReferences);
+                if (Sampler.IS_ON) {
+                    isWritten = isWritten || Native.loseExit(thread);
+                    Sampler.noteTimeSince(start, thread);
+                }
+            } catch (StackOverflowError overflow) {
+                // The method's work is done, so the application must still get its outcome.
+            }
+            if (!isWritten) {
+                unwrittenExits++;
+            }
         }
         // A reference left here would keep an object, and perhaps its class loader, alive.
         for (int i = first; i < openReferences; i++) {

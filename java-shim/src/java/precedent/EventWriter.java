@@ -38,12 +38,13 @@ class EventWriter {
         this.thread = thread;
     }
 
+    /** Returns whether it was written, as the other methods do that return anything. */
     @ForceInline
-    final void writeEntry(
+    final boolean writeEntry(
             int method, long plan, int site, long[] primitives, int count, Object[] references, int from, int to) {
         long at = begin();
         if (at == 0) {
-            return;
+            return false;
         }
         try {
             at = Wire.number(at, (long) method << 2 | Wire.ENTERED);
@@ -58,6 +59,7 @@ class EventWriter {
                 }
             }
             advance(at);
+            return true;
         } finally {
             muted = false;
             UNSAFE.putLongRelease(null, slot, state);
@@ -65,12 +67,12 @@ class EventWriter {
     }
 
     @ForceInline
-    final void writeExit(
+    final boolean writeExit(
             int header, int reads, long plan, int resultKind, long primitive, Object result,
             Object[] references, int from, int to) {
         long at = begin();
         if (at == 0) {
-            return;
+            return false;
         }
         try {
             at = Wire.number(at, header | reads);
@@ -86,6 +88,7 @@ class EventWriter {
                 at = flattener.exit(at, plan, header, hasResult, result, references, from, end);
             }
             advance(at);
+            return true;
         } finally {
             muted = false;
             UNSAFE.putLongRelease(null, slot, state);
@@ -104,7 +107,6 @@ class EventWriter {
         }
     }
 
-    /** Returns whether it was written. */
     final boolean writeStep(int site, long previous, long outcomes) {
         long at = muted ? 0 : begin();
         if (at == 0) {
@@ -130,7 +132,7 @@ class EventWriter {
         state = state & ~END_MASK | (at - slot) << 2;
     }
 
-    /** Returns the address at which to write, or 0 if nothing is recorded any more. */
+    /** Returns the address at which to write, or 0 if there is no room or the agent has stopped. */
     @ForceInline
     private long begin() {
         long end = (state & END_MASK) >>> 2;
@@ -142,9 +144,13 @@ class EventWriter {
     private long beginAnew() {
         while (!muted) {
             Credit.earn((state & END_MASK) >>> 2);
-            long leased = Native.lease(thread, Scenarios.inherited());
+            long leased = Native.lease(thread, Thread.currentThread().getName(), Scenarios.inherited());
             if (leased == 0) {
                 break;
+            } else if (leased == Native.NO_ROOM) {
+                slot = 0;
+                state = 0;
+                return 0;
             }
             slot = leased;
             state = UNSAFE.getLong(leased) & ~WRITING;

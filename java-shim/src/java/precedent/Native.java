@@ -7,7 +7,11 @@ final class Native {
     static final int BUFFER = 1;
     static final int SLOT_BYTES = 2;
     static final int SLOTS = 3;
-    static final int BYTE_ARRAY_BASE = 4;
+    static final int SAMPLER = 4;
+    static final int BYTE_ARRAY_BASE = 5;
+
+    /** From lease(), in the shallow profile. */
+    static final long NO_ROOM = -1;
 
     private Native() {}
 
@@ -20,10 +24,13 @@ final class Native {
     static native long[] describe(Class<?> type);
 
     /**
-     * Hands in the thread's slot and returns the address of an empty one, marked as being written. It waits for the
-     * analysis if none is free, and returns 0 if the agent has stopped.
+     * Hands in the thread's slot and returns the address of an empty one, marked as being written. If none is free, it
+     * waits for the analysis or returns {@link #NO_ROOM}. It returns 0 if the agent has stopped.
      */
-    static native long lease(long thread, int inheritedScenario);
+    static native long lease(long thread, String threadName, int inheritedScenario);
+
+    /** Ends a call whose exit found no room, and counts it as skipped. Returns false if the agent has stopped. */
+    static native boolean loseExit(long thread);
 
     /** A test framework has come to a hook. Returns the scenario that the thread is now in, or -1 for no change. */
     static native int hook(Object subject, int number, long thread);

@@ -16,6 +16,8 @@ final class Wire {
 
     /** Where an exit's header has what the call read: above the kind, and the number of the return instruction. */
     static final int READS_SHIFT = 18;
+    /** Among those bits: sampling left out some of the calls that it made. */
+    static final int GAPS = 128 << READS_SHIFT;
 
     // What follows an exit's header.
     static final int NO_RESULT = 0;

@@ -45,5 +45,7 @@ public final class Unsafe {
 
     public native int getAndAddInt(Object base, long offset, int delta);
 
+    public native long getAndAddLong(Object base, long offset, long delta);
+
     public native void copyMemory(Object from, long fromOffset, Object to, long toOffset, long bytes);
 }

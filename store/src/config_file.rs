@@ -1,5 +1,6 @@
-//! `precedent.toml` in the working directory. Its keys are the flags' names.
+//! `precedent.toml`. Its keys are the flags' names.
 
+use std::path::Path;
 use std::{fs, io};
 
 use anyhow::{Context, Result, anyhow, bail};
@@ -9,17 +10,17 @@ use toml::{Table, Value};
 pub const PATH: &str = "precedent.toml";
 
 /// The options that the verb takes. An invalid one is an error for every verb.
-pub fn load(verb: Verb) -> Result<Options> {
-    let mut options = parse(&read()?).context(PATH)?;
+pub fn load(path: &Path, verb: Verb) -> Result<Options> {
+    let mut options = parse(&read(path)?).with_context(|| path.display().to_string())?;
     VOCABULARY.iter().filter(|spec| !spec.verbs.contains(&verb)).for_each(|spec| options.remove(spec.key));
     Ok(options)
 }
 
 /// Empty if there is no such file.
-pub fn read() -> Result<String> {
-    match fs::read_to_string(PATH) {
+pub fn read(path: &Path) -> Result<String> {
+    match fs::read_to_string(path) {
         Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(String::new()),
-        read => read.with_context(|| format!("cannot read {PATH} as UTF-8 text")),
+        read => read.with_context(|| format!("cannot read {} as UTF-8 text", path.display())),
     }
 }
 
