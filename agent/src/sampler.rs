@@ -33,6 +33,12 @@ pub struct Sampler {
     budget: f64,
 }
 
+#[repr(C)]
+struct Account {
+    debt: AtomicI32,
+    component: AtomicU32,
+}
+
 /// The analysis thread's part.
 pub struct Governor<'a> {
     sampler: &'a Sampler,
@@ -54,7 +60,8 @@ pub struct Usage {
 
 impl Sampler {
     pub fn new(percent: f64) -> io::Result<Sampler> {
-        let accounts = MmapOptions::new().len(STRIPES * STRIPE_BYTES + MAX_METHODS * size_of::<i32>()).map_anon()?;
+        let accounts =
+            MmapOptions::new().len(STRIPES * STRIPE_BYTES + MAX_METHODS * size_of::<Account>()).map_anon()?;
         Ok(Sampler { accounts: accounts.into(), methods: AtomicU32::new(0), budget: percent / 100.0 })
     }
 
@@ -63,8 +70,9 @@ impl Sampler {
     }
 
     /// Must come before the method's first call.
-    pub fn enrol(&self, method: u32, is_targeted: bool) {
-        self.debt(method).store(if is_targeted { 0 } else { UNTARGETED }, Relaxed);
+    pub fn enrol(&self, method: u32, component: u32, is_targeted: bool) {
+        self.account(method).component.store(component, Relaxed);
+        self.account(method).debt.store(if is_targeted { 0 } else { UNTARGETED }, Relaxed);
         self.methods.fetch_max(method + 1, Relaxed);
     }
 
@@ -72,14 +80,10 @@ impl Sampler {
         self.tally(0, SKIPPED).fetch_add(1, Relaxed);
     }
 
-    fn debt(&self, method: u32) -> &AtomicI32 {
+    fn account(&self, method: u32) -> &Account {
         assert!((method as usize) < MAX_METHODS);
-        // SAFETY: the word is aligned and inside the mapping, and Rust only accesses it atomically.
-        unsafe {
-            AtomicI32::from_ptr(
-                self.accounts.as_mut_ptr().add(STRIPES * STRIPE_BYTES).cast::<i32>().add(method as usize),
-            )
-        }
+        // SAFETY: it is aligned and inside the mapping, any bits are valid for it, and its fields are atomic.
+        unsafe { &*self.accounts.as_mut_ptr().add(STRIPES * STRIPE_BYTES).cast::<Account>().add(method as usize) }
     }
 
     fn tally(&self, stripe: usize, word: usize) -> &AtomicU64 {
@@ -117,7 +121,7 @@ impl<'a> Governor<'a> {
     pub fn tick(&mut self, usage: Usage) {
         self.adjust(usage);
         let (hot, rare) = (self.grant as i32, self.grant.max(RARE_GRANT) as i32);
-        for debt in (0..self.sampler.methods.load(Relaxed)).map(|method| self.sampler.debt(method)) {
+        for debt in (0..self.sampler.methods.load(Relaxed)).map(|method| &self.sampler.account(method).debt) {
             match debt.load(Relaxed) {
                 UNTARGETED => {}
                 // The first calls are a right of their own, which the grant does not add to.

@@ -78,7 +78,6 @@ impl<'model> Checker<'model> {
 
     /// Checks the calls that wait in batches, and gives all findings so far in the order of their discovery.
     pub fn findings(&mut self, definitions: &Definitions) -> &[Finding] {
-        self.note_skipped(definitions);
         self.values.flush(definitions, &mut self.log);
         self.log.findings()
     }
@@ -86,7 +85,7 @@ impl<'model> Checker<'model> {
     /// As [`findings`](Self::findings), once the run is over. One that an edited test accounts for has a count of 0.
     pub fn finish(&mut self, definitions: &Definitions) -> &[Finding] {
         self.coverage.scenarios.extend(definitions.scenario(ScenarioId::default()).map(str::to_owned));
-        self.note_skipped(definitions);
+        self.coverage.skipped_calls = definitions.skipped_calls();
         self.objects.finish(self.model, definitions, &mut self.log);
         self.values.finish(definitions, &mut self.log);
         if let Some(results) = &mut self.results {
@@ -116,14 +115,6 @@ impl<'model> Checker<'model> {
 
     pub(crate) fn logged_mut(&mut self) -> &mut [Finding] {
         self.log.findings_mut()
-    }
-
-    fn note_skipped(&mut self, definitions: &Definitions) {
-        self.coverage.skipped_calls = definitions.skipped_calls();
-        if self.coverage.skipped_calls > 0 {
-            // Any object may have had one of those calls.
-            self.objects = ObjectChecker::default();
-        }
     }
 }
 

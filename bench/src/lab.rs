@@ -122,6 +122,11 @@ impl Lab {
         self.run(&[&[&*binary.to_string_lossy()], arguments, &command].concat())
     }
 
+    /// The argument that `precedent agent` prints.
+    pub fn agent(&self, options: &[&str]) -> Result<String> {
+        Ok(self.precedent(&[&["agent"], options].concat(), &[])?.succeeded()?.stdout.trim().to_owned())
+    }
+
     /// What `check` finds in a JVM.
     pub fn findings(&self, java: &[&str]) -> Result<Vec<serde_json::Value>> {
         self.check(&[], java)?.1["findings"].as_array().cloned().context("the report has no findings")
@@ -155,11 +160,16 @@ impl Lab {
         self.run(&[&[&*self.tool("java")], arguments].concat())
     }
 
-    pub fn run(&self, words: &[&str]) -> Result<Finished> {
-        let (stdout, stderr) = (self.path("stdout"), self.path("stderr"));
+    pub fn command(&self, words: &[&str]) -> Command {
         let mut command = Command::new(words[0]);
         command.args(&words[1..]).current_dir(self.directory.path()).stdin(Stdio::null());
         command.envs(self.variables.iter().cloned());
+        command
+    }
+
+    pub fn run(&self, words: &[&str]) -> Result<Finished> {
+        let (stdout, stderr) = (self.path("stdout"), self.path("stderr"));
+        let mut command = self.command(words);
         command.stdout(File::create(&stdout)?).stderr(File::create(&stderr)?);
         let start = Instant::now();
         let process = command.spawn().with_context(|| format!("cannot run {}", words[0]))?.id();

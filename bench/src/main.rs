@@ -8,6 +8,7 @@ mod contracts;
 mod cut_off;
 mod engine;
 mod faults;
+mod field;
 mod gson;
 mod hosts;
 mod jobs;
@@ -15,6 +16,7 @@ mod lab;
 mod logs;
 mod mutants;
 mod overhead;
+mod random;
 mod selection;
 mod sequences;
 mod suite;
@@ -36,6 +38,7 @@ const USAGE: &str = "bench/run STUDY, which is one of:
                   records that learn and check get through in a CPU second, beside Daikon
   faults [--record] [LIBRARY[/NUMBER]...]
                   diagnose on mutants that fail the tests of cli, codec and validator, beside Ochiai
+  field [ROUNDS]  CPU a request, false alarms and the delay of a finding in Tomcat with H2, beside OpenTelemetry
   gson            false alarms and the cost of learning, with every class of Gson watched
   hosts [NAME...] real programs give the same results with the agent
   verifier [NAME...]
@@ -48,6 +51,8 @@ const USAGE: &str = "bench/run STUDY, which is one of:
   sequences       events that learn and check get through in a second
   silence [NAME...]
                   no findings in another place, time or JDK, or after edits to a client; needs faketime
+  soak [MINUTES]  that service's memory under thread churn and redeploys
+  spark           models from Spark's executors, merged, and a seeded change
   suite           false alarms on the tests of Commons Text: again, shuffled, in parallel and after an upgrade
   upgrades [DIR/] [NAME...]
                   real library upgrades: each folder in DIR has a Client.java and a case.json";
@@ -62,6 +67,8 @@ fn main() -> Result<()> {
         ["engine"] => engine::run(None),
         ["engine", daikon] => engine::run(Some(Path::new(daikon))),
         ["faults", ref arguments @ ..] => faults::run(arguments),
+        ["field"] => field::cost::run(4),
+        ["field", rounds] => field::cost::run(rounds.parse()?),
         ["gson"] => gson::run(),
         ["hosts", ref names @ ..] => hosts::run(names),
         ["verifier", ref names @ ..] => verifier::run(names),
@@ -71,6 +78,9 @@ fn main() -> Result<()> {
         ["overhead"] => overhead::run(),
         ["sequences"] => sequences::run(),
         ["silence", ref names @ ..] => upgrades::silence::run(names),
+        ["soak"] => field::soak::run(15),
+        ["soak", minutes] => field::soak::run(minutes.parse()?),
+        ["spark"] => field::cluster::run(),
         ["suite"] => suite::run(),
         ["upgrades", ref arguments @ ..] => upgrades::run(arguments),
         _ => bail!(USAGE),

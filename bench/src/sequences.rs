@@ -5,6 +5,7 @@ use std::fs;
 use anyhow::{Result, ensure};
 
 use crate::lab::{Lab, median};
+use crate::random::Random;
 
 const SIZES: [usize; 2] = [5_000_000, 50_000_000];
 /// In millions of events a second.
@@ -42,11 +43,9 @@ pub fn run() -> Result<()> {
     Ok(())
 }
 
-fn write(lab: &Lab, name: &str, workload: Workload, size: usize, mut state: u64) -> Result<usize> {
-    let mut below = |bound: usize| {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (state >> 33) as usize % bound
-    };
+fn write(lab: &Lab, name: &str, workload: Workload, size: usize, seed: u64) -> Result<usize> {
+    let mut random = Random(seed);
+    let mut below = |bound: usize| random.below(bound);
     let (mut text, mut events) = (String::new(), 0);
     while events < size {
         let line = workload(&mut below);

@@ -132,7 +132,7 @@ pub const VOCABULARY: &[Spec] = &[
         "budget",
         Percent,
         &[Learn, Check, Record, Agent],
-        "The share of the JVM's CPU time that the shallow profile may take [default: 2]",
+        "The share of the JVM's CPU time that the shallow profile may take [default: 2, or 0.5 for a part of the scope]",
     ),
     scope(Key::Inspector, "inspector", Member, "Really call these methods, which take no arguments, to see an object"),
     scope(Key::NoInspector, "no-inspector", Member, "Never read or evaluate these getters or fields"),

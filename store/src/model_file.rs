@@ -3,6 +3,7 @@
 use std::collections::BTreeSet;
 use std::fs::File;
 use std::io::{self, Read};
+use std::panic::resume_unwind;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow, bail};
@@ -13,6 +14,10 @@ use crate::Replacement;
 
 /// Enough to tell a model from another file, so that a large foreign one is refused at once.
 const OPENING_BYTES: u64 = 256;
+
+/// Each part of a merge has a thread. They do not depend on the machine, since the result must not.
+const MAX_PARTS: usize = 8;
+const LEAST_IN_A_PART: usize = 32;
 
 pub fn load(path: &Path) -> Result<Model> {
     let missing =
@@ -76,14 +81,27 @@ pub fn merge(inputs: &[PathBuf], path: &Path) -> Result<(Model, usize)> {
     // The remembered results of changed code replace earlier ones, and which is earlier must not hang on the operands' order.
     let content = |input: &Path| xxhash_rust::xxh3::xxh3_64(&std::fs::read(input).unwrap_or_default());
     inputs.sort_by_cached_key(|(_, input)| (real(input) != real(path), content(input)));
-    for &operand in &inputs {
-        let shard = load_input(operand.1)?;
-        if model.runs > 0 && model.scope != shard.scope {
-            let (first, other) = (inputs[0].min(operand).1.display(), inputs[0].max(operand).1.display());
-            bail!("{other} has another scope than {first}; merge only models that were learned with the same options");
-        }
-        model.merge(shard, Runs::Distinct);
-    }
+    let scope = inputs.first().map(|first| load_input(first.1)).transpose()?.unwrap_or_default().scope;
+    let merged = |part: &[(usize, &PathBuf)]| {
+        part.iter().try_fold(Model::default(), |mut model, &operand| {
+            let shard = load_input(operand.1)?;
+            if shard.scope != scope {
+                let (first, other) = (inputs[0].min(operand).1.display(), inputs[0].max(operand).1.display());
+                bail!(
+                    "{other} has another scope than {first}; merge only models that were learned with the same options"
+                );
+            }
+            model.merge(shard, Runs::Distinct);
+            Ok(model)
+        })
+    };
+    std::thread::scope(|threads| {
+        let parts = inputs.chunks(inputs.len().div_ceil(MAX_PARTS).max(LEAST_IN_A_PART));
+        let parts: Vec<_> = parts.map(|part| threads.spawn(move || merged(part))).collect();
+        parts.into_iter().try_for_each(|part| {
+            part.join().unwrap_or_else(|panic| resume_unwind(panic)).map(|part| model.merge(part, Runs::Distinct))
+        })
+    })?;
     replacement.commit(&model.to_text()).map_err(|error| unwritable(path, error))?;
     Ok((model, seen.len()))
 }

@@ -94,6 +94,7 @@ impl Classes {
         let known_ids = registry.first_ids.get(&identity).copied();
         let first_ids = known_ids.unwrap_or(registry.next_ids);
         let mut policy = ClassPolicy::new(&class, &name, role, &self.scope, component_id, first_ids);
+        policy.is_sampled = output.sampler.is_some();
         policy.learned_code = output.learned_code.unless_unchanged(&name, identity.0).filter(|_| component.is_some());
         let mut rewritten = insert_probes(&class, &mut policy);
         let branched = match component.filter(|_| self.scope.has_branches) {
@@ -108,7 +109,7 @@ impl Classes {
             secret_slots::mark(method, secret_names);
             self.plans.set(id, method, component_id, &self.scope)?;
             let is_targeted = || self.scope.is_targeted(&name, &method.name);
-            output.sampler.iter().for_each(|sampler| sampler.enrol(id, is_targeted()));
+            output.sampler.iter().for_each(|sampler| sampler.enrol(id, component_id, is_targeted()));
         }
         registry.first_ids.insert(identity, first_ids);
         registry.next_ids.method += policy.methods.len() as u32;

@@ -29,6 +29,8 @@ pub struct ClassPolicy<'a> {
     names: HashSet<Arc<str>>,
     /// The hashes of the methods of the class as it was learned, if it has changed since.
     pub learned_code: Option<&'a BTreeSet<u32>>,
+    /// The shim then decides on a call before its arguments are touched, and needs to know the method for that.
+    pub is_sampled: bool,
     pub methods: Vec<trace::Method>,
     pub sites: Vec<Site>,
 }
@@ -62,6 +64,7 @@ impl<'a> ClassPolicy<'a> {
             exclusions: scope.excludes.iter().filter(|pattern| pattern.touches_class(name)).collect(),
             names: HashSet::new(),
             learned_code: None,
+            is_sampled: false,
             methods: Vec::new(),
             sites: Vec::new(),
         }
@@ -140,10 +143,8 @@ impl Policy for ClassPolicy<'_> {
             descriptor: descriptor.to_owned(),
             is_secret: false,
         };
-        let border = Border {
-            component: self.component as i32,
-            method: (self.first_ids.method as usize + self.methods.len()) as i32,
-        };
+        let id = (self.first_ids.method as usize + self.methods.len()) as i32;
+        let border = Border { component: if self.is_sampled { id } else { self.component as i32 }, method: id };
         self.methods.push(trace::Method {
             class: self.name.to_string(),
             kind: match &*name {

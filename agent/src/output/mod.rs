@@ -36,6 +36,7 @@ use precedent_secrets::{Secrets, wipe};
 const DEADLINE: Duration = Duration::from_secs(60);
 
 const DEFAULT_BUDGET_PERCENT: f64 = 2.0;
+const TARGETED_BUDGET_PERCENT: f64 = 0.5;
 
 pub struct Output {
     pub buffer: Buffer,
@@ -59,7 +60,8 @@ impl Output {
     /// Fails if the results would have nowhere to go.
     pub fn new(assignment: Assignment, model: Option<Model>, launch: &Launch) -> Result<Output> {
         let (is_shallow, budget) = (assignment.options.is_shallow(), assignment.options.number(Key::Budget));
-        let sampler = is_shallow.then(|| Sampler::new(budget.unwrap_or(DEFAULT_BUDGET_PERCENT)));
+        let default = if assignment.scope.target.is_some() { TARGETED_BUDGET_PERCENT } else { DEFAULT_BUDGET_PERCENT };
+        let sampler = is_shallow.then(|| Sampler::new(budget.unwrap_or(default)));
         let sampler = sampler.transpose().context("cannot reserve its method table")?;
         let remembering = model.as_ref().filter(|_| !assignment.scope.is_partial);
         let learned_code = remembering.map(LearnedCode::of).unwrap_or_default();

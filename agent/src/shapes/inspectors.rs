@@ -88,11 +88,20 @@ impl<'a> Search<'_, 'a> {
                     self.shown.insert(offset);
                     self.add(&getter, Source::Field(stored), offset);
                 }
+                None if self.is_too_dear() => {
+                    let reason = "the shallow profile evaluates no getter of an unwatched library".to_owned();
+                    self.skipped.push((format!("{}()", getter.name), Treatment::Skipped(reason)));
+                }
                 None => self.add(&getter, Source::Computed, selector(&getter.name, &getter.descriptor)),
             }
             self.declared.insert(getter.name);
         }
         Ok(())
+    }
+
+    /// A servlet request or a result set has dozens of getters, which would take nearly all of the budget.
+    fn is_too_dear(&self) -> bool {
+        self.study.is_shallow && self.study.lineage[0].owner == Owner::Unwatched
     }
 
     fn field_behind(&self, getter: &Method<'a>, pool: &Pool) -> Result<Option<(i64, Option<Primitive>)>> {

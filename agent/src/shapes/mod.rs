@@ -57,6 +57,7 @@ struct Study<'s, 'a> {
     shapes: &'s Shapes,
     /// Some component is a library, which may read any field of its callers' objects.
     has_libraries: bool,
+    is_shallow: bool,
 }
 
 impl Shapes {
@@ -89,6 +90,7 @@ impl Shapes {
             secret_names,
             shapes: self,
             has_libraries: !agent.classes.scope.components.is_empty(),
+            is_shallow: agent.output.sampler.is_some(),
         };
         let (mut recipe, notes) = study.recipe()?;
         if offsets.has_failed() {
@@ -96,7 +98,8 @@ impl Shapes {
         }
         // A constant with a body has a class of its own, which is no more than a detail.
         let named = &lineage[if recipe.kind == Kind::Enum { lineage.len() - 3 } else { 0 }];
-        if recipe.kind == Kind::Object && named.is_in_component {
+        // Sampling leaves gaps in any object's life, and a weak reference for each would burden the collector.
+        if recipe.kind == Kind::Object && named.is_in_component && !study.is_shallow {
             recipe.flags |= flag::IDENTIFIED;
         }
         let class = match named.name.as_str() {

@@ -1,5 +1,7 @@
 //! Edits one value at one exit in a trace of Daikon's format.
 
+use crate::random::Random;
+
 use std::collections::BTreeMap;
 
 const MISSING: &str = "nonsensical";
@@ -10,10 +12,6 @@ const CLASS: &str = ".getClass().getName()";
 pub struct Trace<'a> {
     records: Vec<&'a str>,
 }
-
-/// Knuth's linear congruential generator, so that every run has the same trials.
-#[derive(Default)]
-pub struct Dice(u64);
 
 impl<'a> Trace<'a> {
     pub fn parse(text: &'a str) -> Trace<'a> {
@@ -43,7 +41,7 @@ impl<'a> Trace<'a> {
     }
 
     /// The whole trace. A text or an array becomes null one time in four, and any other object always.
-    pub fn corrupted(&self, record: usize, name: &str, dice: &mut Dice) -> String {
+    pub fn corrupted(&self, record: usize, name: &str, dice: &mut Random) -> String {
         let mut lines: Vec<String> = self.records[record].trim().lines().map(str::to_owned).collect();
         let names = (3..lines.len()).step_by(3);
         let value_of = |aspect: &str| names.clone().find(|&at| lines[at] == format!("{name}{aspect}")).map(|at| at + 1);
@@ -66,19 +64,12 @@ impl<'a> Trace<'a> {
     }
 }
 
-impl Dice {
-    pub fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        (self.0 >> 33) as usize % limit
-    }
-}
-
 fn is_argument(name: &str) -> bool {
     name != "return" && !name.contains('.')
 }
 
 /// A number is off by one or by a thousand, and a text gains a letter or has one replaced.
-fn changed(value: &str, dice: &mut Dice) -> String {
+fn changed(value: &str, dice: &mut Random) -> String {
     let offset: i32 = [1, -1, 1000, -1000][dice.below(4)];
     if let Some(list) = value.strip_prefix('[').and_then(|list| list.strip_suffix(']')) {
         let mut elements: Vec<String> = list.split(' ').map(str::to_owned).collect();

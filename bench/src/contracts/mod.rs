@@ -8,7 +8,8 @@ use anyhow::{Context, Result, ensure};
 use serde_json::Value;
 
 use crate::lab::{Lab, QUICK_START, project};
-use corruption::{Dice, Trace};
+use crate::random::Random;
+use corruption::Trace;
 
 const PROGRAMS: [&str; 6] = ["bank", "floats", "linked", "sorting", "stack", "strings"];
 /// Two to learn on, and one to check. The corruptions use the first three.
@@ -102,7 +103,7 @@ fn corruptions(lab: &Lab) -> Result<Vec<(String, String, Score)>> {
         Ok(findings.iter().chain(others).cloned().collect())
     };
     let (false_alarms, text) = (findings(&files[2])?, fs::read_to_string(lab.path(&files[2]))?);
-    let (trace, mut dice, mut scores) = (Trace::parse(&text), Dice::default(), Vec::new());
+    let (trace, mut dice, mut scores) = (Trace::parse(&text), Random(0), Vec::new());
     for ((method, value), records) in trace.targets() {
         let mut score = Score { caught: 0, trials: TRIALS_PER_VALUE };
         for _ in 0..TRIALS_PER_VALUE {

@@ -20,7 +20,6 @@ use crate::{FindingKind, Model};
 /// `None` for an imported trace, which does not count an object's calls, and for a run that leaves some out.
 pub(crate) struct ObjectLearner(Option<Lives>);
 
-#[derive(Default)]
 pub(crate) struct ObjectChecker(Option<Lives>);
 
 impl ObjectLearner {

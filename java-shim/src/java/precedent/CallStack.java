@@ -7,10 +7,15 @@ import jdk.internal.vm.annotation.ForceInline;
 /**
  * One thread's open border calls.
  *
- * <p>A token tells a method's probes where they stand. For a call that crossed a border it is the depth with that
- * call counted. Otherwise it is minus twice the depth, less one for a constructor that a recorded one delegated to.
+ * <p>A token tells a method's probes where they stand. For a recorded call it is the depth with that call counted.
+ * Otherwise it is negated, and has the depth above two flags.
  */
 final class CallStack extends EventWriter {
+    /** A constructor that one with a frame delegated to. */
+    private static final int DELEGATE_TOKEN = 1;
+    /** The call crossed a border and has a frame, but sampling left it out. */
+    private static final int SKIPPED_TOKEN = 2;
+
     // A frame's words.
     private static final int OUTER_COMPONENT = 0;
     private static final int OUTER_SITE = 1;
@@ -56,24 +61,61 @@ final class CallStack extends EventWriter {
         super(thread);
     }
 
-    static boolean isDelegate(int token) {
-        return (token & 1) != 0;
+    /** Whether an exception that leaves the method ends a frame: its own, or that of the constructor that it serves. */
+    @ForceInline
+    static boolean endsAFrame(int token) {
+        return token > 0 || (-token & (DELEGATE_TOKEN | SKIPPED_TOKEN)) != 0;
     }
 
     @ForceInline
     int insideToken(boolean isDelegate) {
-        return -(depth << 1 | (isDelegate ? 1 : 0));
+        return -(depth << 2 | (isDelegate ? DELEGATE_TOKEN : 0));
     }
 
     @ForceInline
-    int enter(int target, boolean isDelegate) {
+    int enter(int border, boolean isDelegate) {
+        int target = Sampler.IS_ON ? Sampler.component(border) : border;
         if (target == component || muted) {
             return insideToken(isDelegate && !muted);
+        } else if (Sampler.IS_ON && !Sampler.isDue(border) && enclosingAllowance() <= 0) {
+            return skip(border, target, isDelegate);
         }
         stagingDelegate = isDelegate;
         primitiveCount = 0;
         referenceCount = openReferences;
         return depth + 1;
+    }
+
+    @ForceInline
+    private int enclosingAllowance() {
+        return depth == 0 ? SKIPPED : frames[(depth - 1) * FRAME + ALLOWANCE];
+    }
+
+    /** The frame only keeps track of the component. */
+    private int skip(int method, int target, boolean isDelegate) {
+        int frame = depth * FRAME;
+        if (frame == frames.length && !grow()) {
+            return insideToken(false);
+        }
+        noteSkipped(method);
+        int[] words = frames;
+        words[frame + OUTER_COMPONENT] = component;
+        words[frame + OUTER_SITE] = 0;
+        words[frame + FIRST_REFERENCE] = openReferences;
+        words[frame + FLAGS] = isDelegate ? IS_DELEGATE : 0;
+        words[frame + ALLOWANCE] = SKIPPED;
+        component = target;
+        site = 0;
+        return -(++depth << 2 | SKIPPED_TOKEN);
+    }
+
+    @ForceInline
+    private void noteSkipped(int method) {
+        Sampler.noteSkipped(method, thread);
+        if (enclosingAllowance() != SKIPPED) {
+            frames[(depth - 1) * FRAME + ALLOWANCE] = 0;
+            frames[(depth - 1) * FRAME + FLAGS] |= Wire.GAPS;
+        }
     }
 
     @ForceInline
@@ -103,7 +145,7 @@ final class CallStack extends EventWriter {
         int outerSite = Plan.isInitializer(plan) ? site : 0;
         int[] words = frames;
         if (Sampler.IS_ON) {
-            words[frame + ALLOWANCE] = sample(method, plan, frame - FRAME);
+            words[frame + ALLOWANCE] = sample(method, plan);
         } else {
             writeStaged(method, plan);
         }
@@ -125,21 +167,17 @@ final class CallStack extends EventWriter {
 
     /** Returns the call's allowance. */
     @ForceInline
-    private int sample(int method, long plan, int enclosing) {
+    private int sample(int method, long plan) {
         boolean isDue = Sampler.isDue(method);
-        boolean isFollowed = enclosing >= 0 && frames[enclosing + ALLOWANCE] > 0;
-        if ((isDue || isFollowed) && writeSampled(method, plan)) {
-            if (!isDue) {
-                frames[enclosing + ALLOWANCE]--;
-            }
-            return isDue ? Sampler.FOLLOWED_CALLS : 0;
+        boolean isFollowed = !isDue && enclosingAllowance() > 0;
+        if (!writeSampled(method, plan)) {
+            noteSkipped(method);
+            return SKIPPED;
+        } else if (isFollowed) {
+            frames[(depth - 1) * FRAME + ALLOWANCE]--;
+            return 0;
         }
-        Sampler.noteSkipped(method, thread);
-        if (enclosing >= 0 && frames[enclosing + ALLOWANCE] != SKIPPED) {
-            frames[enclosing + ALLOWANCE] = 0;
-            frames[enclosing + FLAGS] |= Wire.GAPS;
-        }
-        return SKIPPED;
+        return Sampler.FOLLOWED_CALLS;
     }
 
     /** Nothing may overflow the stack once the entry is written, since its frame would then not be pushed. */
@@ -191,8 +229,26 @@ final class CallStack extends EventWriter {
         }
     }
 
-    @DontInline
+    @ForceInline
     void returned(int token, int instruction, int resultKind, long primitive, Object reference) {
+        if (token > 0) {
+            end(token, instruction, resultKind, primitive, reference);
+        } else if (Sampler.IS_ON && (-token & SKIPPED_TOKEN) != 0) {
+            endSkipped(-token >> 2);
+        }
+    }
+
+    private void endSkipped(int own) {
+        if (depth == own) {
+            component = frames[--depth * FRAME + OUTER_COMPONENT];
+            site = 0;
+        } else {
+            end(own, 0, Wire.NO_RESULT, 0, null);
+        }
+    }
+
+    @DontInline
+    private void end(int token, int instruction, int resultKind, long primitive, Object reference) {
         if (depth > token) {
             abandonAbove(token);
         }
@@ -217,7 +273,7 @@ final class CallStack extends EventWriter {
     }
 
     private static int depthOf(int token) {
-        return token > 0 ? token : -token >> 1;
+        return token > 0 ? token : -token >> 2;
     }
 
     /** Ends calls whose exit probe never ran: an unwatched {@code super()} threw, or the stack overflowed. */

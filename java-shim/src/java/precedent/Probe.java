@@ -6,7 +6,7 @@ import jdk.internal.vm.annotation.ForceInline;
  * What rewritten classes call. It is the only class of the shim that their loaders ever see.
  *
  * <p>A probed method keeps its thread's {@link CallStack} and a token in two locals. A positive token means that the
- * call crossed a border. Everything here is small enough to inline; the work for a recorded call is out of line.
+ * call crossed a border and is recorded. Everything here is small enough to inline; the work for a recorded call is out of line.
  */
 public final class Probe {
     private Probe() {}
@@ -16,17 +16,18 @@ public final class Probe {
         return Threads.current();
     }
 
+    /** {@code border} is the method's component, or under sampling the method. */
     @ForceInline
-    public static int enter(Object thread, int component) {
-        return ((CallStack) thread).enter(component, false);
+    public static int enter(Object thread, int border) {
+        return ((CallStack) thread).enter(border, false);
     }
 
     @ForceInline
-    public static int enterConstructor(Object thread, int component) {
+    public static int enterConstructor(Object thread, int border) {
         CallStack stack = (CallStack) thread;
         boolean isDelegate = stack.delegating;
         stack.delegating = false;
-        return stack.enter(component, isDelegate);
+        return stack.enter(border, isDelegate);
     }
 
     /** The token of a method that only marks call sites. */
@@ -67,7 +68,7 @@ public final class Probe {
     /** No handler may cover {@code super()} or {@code this()}, so the constructor called there reports for both. */
     @ForceInline
     public static void delegating(Object thread, int token) {
-        ((CallStack) thread).delegating = token > 0 || CallStack.isDelegate(token);
+        ((CallStack) thread).delegating = CallStack.endsAFrame(token);
     }
 
     @ForceInline
@@ -77,9 +78,7 @@ public final class Probe {
 
     @ForceInline
     public static void returned(Object thread, int token, int instruction) {
-        if (token > 0) {
-            ((CallStack) thread).returned(token, instruction, Wire.NO_RESULT, 0, null);
-        }
+        ((CallStack) thread).returned(token, instruction, Wire.NO_RESULT, 0, null);
     }
 
     @ForceInline
@@ -99,16 +98,12 @@ public final class Probe {
 
     @ForceInline
     public static void returned(long result, Object thread, int token, int instruction) {
-        if (token > 0) {
-            ((CallStack) thread).returned(token, instruction, Wire.PRIMITIVE_RESULT, result, null);
-        }
+        ((CallStack) thread).returned(token, instruction, Wire.PRIMITIVE_RESULT, result, null);
     }
 
     @ForceInline
     public static void returned(Object result, Object thread, int token, int instruction) {
-        if (token > 0) {
-            ((CallStack) thread).returned(token, instruction, Wire.REFERENCE_RESULT, 0, result);
-        }
+        ((CallStack) thread).returned(token, instruction, Wire.REFERENCE_RESULT, 0, result);
     }
 
     /** {@code source} is a bit of the trace's {@code Reads}. */
@@ -139,7 +134,7 @@ public final class Probe {
     }
 
     public static void threw(Throwable exception, Object thread, int token) {
-        if (token > 0 || CallStack.isDelegate(token)) {
+        if (CallStack.endsAFrame(token)) {
             ((CallStack) thread).threw(token, exception);
         }
     }

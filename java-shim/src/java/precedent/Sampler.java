@@ -21,7 +21,8 @@ final class Sampler {
 
     private static final int STRIPES = 64;
     private static final int STRIPE_BYTES = 64;
-    private static final long DEBTS = TALLIES + STRIPES * STRIPE_BYTES;
+    /** For each method, its debt and its component. */
+    private static final long ACCOUNTS = TALLIES + STRIPES * STRIPE_BYTES;
     private static final int DEBT_LIMIT = 1000;
     private static final int UNTARGETED = Integer.MAX_VALUE;
 
@@ -35,10 +36,15 @@ final class Sampler {
         return debt(method) < DEBT_LIMIT;
     }
 
+    @ForceInline
+    static int component(int method) {
+        return UNSAFE.getInt(null, ACCOUNTS + 8L * method + 4);
+    }
+
     static void noteRecorded(int method) {
         int debt = debt(method);
         if (debt < DEBT_LIMIT) {
-            UNSAFE.putInt(null, DEBTS + 4L * method, debt + 1);
+            UNSAFE.putInt(null, ACCOUNTS + 8L * method, debt + 1);
         }
     }
 
@@ -55,7 +61,7 @@ final class Sampler {
 
     @ForceInline
     private static int debt(int method) {
-        return UNSAFE.getInt(null, DEBTS + 4L * method);
+        return UNSAFE.getInt(null, ACCOUNTS + 8L * method);
     }
 
     @ForceInline
