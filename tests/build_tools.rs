@@ -5,6 +5,7 @@ use std::fs;
 use serde_json::{Value, json};
 
 use crate::harness::{Lab, project, tool};
+use crate::manual::blocks;
 
 const ALL_KNOWN: &str = "no findings in 3 calls to 2 of the model's 2 methods; scenarios: 5 known, 0 new, 0 not run";
 const PRICES: &str = "core/src/main/java/shop/Prices.java";
@@ -21,6 +22,15 @@ fn maven_is_watched_in_forks_and_in_its_own_jvm() {
     assert_learned_both_modules(&lab);
     let coverage = lab.read("app/target/site/jacoco/jacoco.csv");
     assert!(coverage.contains("app,shop,Cart,0,5,"), "{coverage}");
+
+    let [properties, configuration] = &blocks("docs/ci.md", "xml")[..] else { panic!("the snippets have changed") };
+    let surefire = "<version>3.2.5</version>";
+    let pom = lab.read("pom.xml").replace("<properties>", properties.trim_end().trim_end_matches("</properties>"));
+    lab.write("pom.xml", pom.replace(surefire, &format!("{surefire}{configuration}")));
+    fs::remove_file(lab.path("app/target/jacoco.exec")).unwrap();
+    lab.run(&format!("{maven} package -Dprecedent.agent={}", lab.agent("--mode learn -m tests.model"))).expect(0);
+    assert!(lab.read("tests.model").contains("shop.CartTest.sums") && lab.path("app/target/jacoco.exec").exists());
+    assert_eq!(lab.read("app/target/site/jacoco/jacoco.csv"), coverage);
 
     lab.run(&format!("precedent learn -- {maven} test -DforkCount=2 -DreuseForks=false")).expect(0);
     lab.run(&format!("precedent check -- {maven} test -DforkCount=0")).expect(0).saying(ALL_KNOWN);
@@ -46,6 +56,12 @@ fn gradle_is_watched_through_its_daemon_and_only_when_asked() {
     assert!(skipped.contains(":app:test UP-TO-DATE"), "{skipped}");
     lab.run("precedent check -- sh build.sh test").expect(0).saying(ALL_KNOWN);
     lab.run("precedent check -- sh build.sh cleanTest test").expect(0).saying(ALL_KNOWN);
+
+    lab.write("build.gradle", lab.read("build.gradle") + &blocks("docs/ci.md", "groovy")[0]);
+    for runs in [2, 4] {
+        lab.run(&format!("sh build.sh test -PprecedentAgent={}", lab.agent("--mode learn -m tests.model"))).expect(0);
+        assert!(lab.read("tests.model").contains(&format!("\nruns {runs}\n")));
+    }
 
     // This daemon never had the agent.
     lab.run("sh build.sh --stop").expect(0);

@@ -109,7 +109,7 @@ PlainTest.timed: after before timed
 fn a_check_says_which_scenarios_ran() {
     let Some(suite) = Suite::of("junit4", "junit-4.13") else { return };
     let learned = suite.run("learn --runs 2", "org.junit.runner.JUnitCore shop.PlainTest shop.RowsTest");
-    learned.expect(3).saying("6 tests passed; left out 2 that failed").saying("in 2 runs");
+    learned.expect(3).saying("6 tests passed over 2 runs; left out 2 that failed").saying("in 2 runs");
     let checked = suite.run("check --format json -o report.json", "org.junit.runner.JUnitCore shop.PlainTest");
     // Its failed test and the runner, which failed with it, were never learned.
     checked.expect(3).saying("scenarios: 2 known, 2 new, 3 not run");

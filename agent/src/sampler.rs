@@ -11,7 +11,8 @@ use memmap2::{MmapOptions, MmapRaw};
 
 use crate::classes::MAX_METHODS;
 
-const STRIPES: usize = 64;
+/// The last is one of those that threads share.
+const STRIPES: usize = 512 + 64;
 const STRIPE_BYTES: usize = 64;
 // A stripe's words.
 const SKIPPED: usize = 0;
@@ -22,6 +23,8 @@ const UNTARGETED: i32 = i32::MAX;
 
 /// Calls a tick that are checked whatever the budget, for a method that has not used up its earlier ones.
 const RARE_GRANT: f64 = 5.0;
+/// It is too short to time. This is what one adds to a service, whose caches are cold.
+const SKIPPED_CALL_SECONDS: f64 = 30e-9;
 const FIRST_GRANT: f64 = 100.0;
 const MAX_GRANT: f64 = 1e6;
 
@@ -77,7 +80,7 @@ impl Sampler {
     }
 
     pub fn count_skipped(&self) {
-        self.tally(0, SKIPPED).fetch_add(1, Relaxed);
+        self.tally(STRIPES - 1, SKIPPED).fetch_add(1, Relaxed);
     }
 
     fn account(&self, method: u32) -> &Account {
@@ -87,7 +90,7 @@ impl Sampler {
     }
 
     fn tally(&self, stripe: usize, word: usize) -> &AtomicU64 {
-        // SAFETY: the word is aligned and inside the mapping, and the shim also accesses it atomically.
+        // SAFETY: the word is aligned and inside the mapping, and the shim writes it whole.
         unsafe { AtomicU64::from_ptr(self.accounts.as_mut_ptr().add(stripe * STRIPE_BYTES).cast::<u64>().add(word)) }
     }
 
@@ -135,7 +138,10 @@ impl<'a> Governor<'a> {
     fn adjust(&mut self, usage: Usage) {
         let last = std::mem::replace(&mut self.last, usage);
         let spent = (usage.own() - last.own()).as_secs_f64();
-        let allowed = self.sampler.budget * (usage.process - last.process).as_secs_f64();
+        let budget = self.sampler.budget * (usage.process - last.process).as_secs_f64();
+        // Sampling less makes skipping no cheaper, so it never gets under half.
+        let allowed =
+            budget - (SKIPPED_CALL_SECONDS * (usage.skipped_calls - last.skipped_calls) as f64).min(budget / 2.0);
         // Savings are small, or an idle hour would pay for a burst. Debts are larger, so that the mean holds.
         self.credit = (self.credit + allowed - spent).clamp(-16.0 * allowed, 2.0 * allowed);
         let change = ((allowed + self.credit / 8.0) / spent.max(f64::MIN_POSITIVE)).clamp(0.25, 2.0);

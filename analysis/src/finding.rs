@@ -39,6 +39,9 @@ pub struct Finding {
     /// From `diagnose`: how well the method accounts for the failures.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub suspicion: Option<f64>,
+    /// Where its file was found, from the working directory.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
     /// The text of its line.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub source: Option<String>,
@@ -122,6 +125,7 @@ impl Finding {
             given,
             cause,
             suspicion: None,
+            path: None,
             source: None,
             sighting: None,
             expected,

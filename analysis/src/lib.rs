@@ -29,7 +29,7 @@ pub mod remembered;
 pub use checker::{Checker, Coverage};
 pub use finding::{Finding, FindingKind, Place, Sighting};
 pub use learner::Learner;
-pub use method_key::MethodKey;
+pub use method_key::{MethodKey, simple_name};
 pub use model::{MethodModel, Model, Runs};
 pub use model_text::ParseError;
 pub use monitor::Monitor;

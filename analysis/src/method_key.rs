@@ -57,6 +57,6 @@ impl fmt::Display for MethodKey {
     }
 }
 
-pub(crate) fn simple_name(class: &str) -> &str {
+pub fn simple_name(class: &str) -> &str {
     class.rsplit('.').next().unwrap_or(class)
 }

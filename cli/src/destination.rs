@@ -11,6 +11,13 @@ use precedent_store::Replacement;
 pub struct Destination(Option<PathBuf>);
 
 impl Destination {
+    pub const STANDARD_OUTPUT: Destination = Destination(None);
+
+    /// Only a terminal does, unless `NO_COLOR` or `CLICOLOR_FORCE` says otherwise.
+    pub fn shows_colour(&self) -> bool {
+        self.0.is_none() && anstream::AutoStream::choice(&io::stdout()) != anstream::ColorChoice::Never
+    }
+
     /// Fails now if the report could not be written later.
     pub fn of(options: &Options, inputs: &[PathBuf]) -> Result<Destination> {
         let Some(path) = options.path(Key::Output).filter(|path| path != Path::new("-")) else {

@@ -6,6 +6,7 @@ use precedent_options::{Input, Key, Options, Scope, Spec, VOCABULARY, Verb};
 use precedent_trace::Observer;
 
 use crate::arguments::Request;
+use crate::progress::Progress;
 use crate::status::say;
 
 /// Takes on the scope, and so the kind of input, of a model or a trace, which `source` names.
@@ -34,6 +35,11 @@ pub fn find(request: &Request) -> Result<Vec<Trace>> {
         Input::Daikon => Trace::find_daikon(&request.files, &request.options.scope_pairs(), &secret_words(request)),
         _ => Trace::find(&request.files),
     }
+}
+
+/// Daikon's files are surveyed before they are replayed.
+pub fn progress(doing: &'static str, request: &Request) -> Progress {
+    Progress::reading(doing, &request.files, if request.options.input() == Input::Daikon { 2 } else { 1 })
 }
 
 pub fn secret_words(request: &Request) -> Vec<String> {

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, bail};
 use precedent_analysis::accepting::{Ignoring, LastCheck, Sifted};
 use precedent_analysis::rank;
-use precedent_options::{Input, Key, Verb};
+use precedent_options::{Input, Verb};
 use precedent_store::findings_file::{self, Contents, DEFAULT_PATH};
 use precedent_store::{config_file, last_check, model_file};
 
 use crate::arguments::Request;
 use crate::destination::Destination;
-use crate::formats::{self, Report};
+use crate::formats::Report;
 use crate::status::{Exit, counted, say};
 
 pub fn are_given(request: &Request) -> bool {
@@ -28,9 +28,8 @@ pub fn report(request: &Request) -> Result<Exit> {
     let model = model_file::load(&request.options.model()).unwrap_or_default();
     let options = config_file::load(config_file::PATH.as_ref(), Verb::Check)?.overridden_by(&request.flags);
     let Sifted { findings, ignored } = Ignoring::new(&options, &model).sift(findings, &deltas, rank);
-    let files = request.files.iter().map(|file| file.display().to_string());
-    let report = Report::new(findings, ignored, &model, request.flags.get(Key::Model), files);
-    formats::write_report(request, destination, &report)?;
+    let report = Report::of_check(findings, ignored, &model, request, &request.files);
+    report.write(request, destination)?;
     say(format_args!("{} in {}", report.tally(), counted(request.files.len(), "file")));
     Ok(if report.findings.is_empty() || request.verb == Verb::Show { Exit::Done } else { Exit::Findings })
 }

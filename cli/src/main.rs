@@ -9,11 +9,13 @@ mod execution;
 mod formats;
 mod ignore_list;
 mod inputs;
+mod interface;
 mod live;
 mod logs;
+mod progress;
 mod scope_audit;
 mod sequences;
-mod source_lines;
+mod sources;
 mod status;
 mod verbs;
 
@@ -21,7 +23,7 @@ use std::process::ExitCode;
 
 use precedent_options::Verb;
 
-use crate::status::{Exit, say};
+use crate::status::{Exit, say_error};
 
 fn main() -> ExitCode {
     let exit = arguments::parse().and_then(|request| match request.verb {
@@ -35,9 +37,11 @@ fn main() -> ExitCode {
         Verb::Merge => verbs::merge::run(request),
         Verb::Diff => verbs::diff::run(request),
         Verb::Agent => verbs::agent::run(request),
+        Verb::Completions => verbs::completions::run(request),
+        Verb::Man => verbs::man::run(),
     });
     let exit = exit.unwrap_or_else(|error| {
-        say(format_args!("error: {error:#}"));
+        say_error(&error);
         Exit::CouldNotWork
     });
     ExitCode::from(exit as u8)

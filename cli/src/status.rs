@@ -3,7 +3,10 @@
 use std::fmt::Display;
 use std::io::Write;
 
+use anstyle::AnsiColor;
+
 use crate::formats::printable;
+use crate::progress;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exit {
@@ -14,7 +17,12 @@ pub enum Exit {
 }
 
 pub fn say(message: impl Display) {
-    let _ = writeln!(std::io::stderr(), "precedent: {}", printable(&message.to_string()));
+    progress::aside(|| drop(writeln!(std::io::stderr(), "precedent: {}", printable(&message.to_string()))));
+}
+
+pub fn say_error(error: &anyhow::Error) {
+    let (style, message) = (AnsiColor::Red.on_default().bold(), format!("{error:#}"));
+    drop(writeln!(anstream::stderr(), "precedent: {style}error:{style:#} {}", printable(&message)));
 }
 
 pub fn say_skipped(calls: u64) {

@@ -7,8 +7,10 @@ mod logs;
 mod sequences;
 mod text;
 mod trace;
+mod tracked;
 
 pub use logs::{LogFiles, LogOptions, log_lines, read_logs};
 pub use sequences::{SequenceReader, SequenceSink};
 pub use text::text_files;
 pub use trace::{Replayed, Trace};
+pub use tracked::bytes_read;

@@ -9,6 +9,8 @@ use encoding_rs_io::DecodeReaderBytesBuilder;
 use flate2::bufread::MultiGzDecoder;
 use memchr::{memchr, memchr2};
 
+use crate::tracked::Tracked;
+
 const READ_BYTES: usize = 256 << 10;
 const GZIP_MAGIC: [u8; 2] = [0x1f, 0x8b];
 /// Text has no zero byte, and few binary files go this far without one.
@@ -111,7 +113,7 @@ impl TextLines {
 
 fn decoded(path: &Path) -> io::Result<Box<dyn Read>> {
     let raw: Box<dyn Read> =
-        if path == Path::new(STANDARD_INPUT) { Box::new(io::stdin()) } else { Box::new(File::open(path)?) };
+        if path == Path::new(STANDARD_INPUT) { Box::new(io::stdin()) } else { Box::new(Tracked(File::open(path)?)) };
     let mut raw = BufReader::new(raw);
     let plain: Box<dyn Read> =
         if raw.fill_buf()?.starts_with(&GZIP_MAGIC) { Box::new(MultiGzDecoder::new(raw)) } else { Box::new(raw) };

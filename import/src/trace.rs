@@ -11,6 +11,7 @@ use precedent_trace::file::{BUFFER_EXTENSION, Block, EXTENSION, ReadError, Reade
 use precedent_trace::{Decoder, Definitions, Observer, Run, Tally, Verdict};
 
 use crate::daikon::{Dtrace, is_named_for_daikon};
+use crate::tracked::Tracked;
 
 /// The trace of one JVM.
 pub struct Trace {
@@ -151,8 +152,8 @@ impl Trace {
     }
 }
 
-fn reader(path: &Path) -> Result<Reader<BufReader<File>>, ReadError> {
-    Reader::new(BufReader::new(File::open(path)?))
+fn reader(path: &Path) -> Result<Reader<BufReader<Tracked>>, ReadError> {
+    Reader::new(BufReader::new(Tracked(File::open(path)?)))
 }
 
 fn files_at(path: &Path) -> Result<Vec<PathBuf>> {

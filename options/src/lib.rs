@@ -12,4 +12,4 @@ pub use options::{Input, Mode, OptionError, Options, nearest};
 pub use pattern::Pattern;
 pub use scope::{Component, MAX_DEPTH, PlugIns, Scope};
 pub use target::Target;
-pub use vocabulary::{Key, Spec, VOCABULARY, ValueKind, Verb};
+pub use vocabulary::{FORMATS, Key, Spec, VOCABULARY, ValueKind, Verb};

@@ -58,6 +58,8 @@ pub enum Verb {
     Merge,
     Diff,
     Agent,
+    Completions,
+    Man,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,7 +98,8 @@ const WATCHING: &[Verb] = &[Learn, Check, Diagnose, Record, Agent];
 const LEARNERS: &[&str] = &["kbehavior", "ktail", "gktail", "protocol"];
 const CRITERIA: &[&str] = &["weak", "strong", "equivalence"];
 const INPUTS: &[&str] = &["trace", "daikon", "log", "sequences"];
-const FORMATS: &[&str] = &["text", "json", "dot", "dtrace"];
+/// Those of any output, then those of findings, then those of `show` alone.
+pub const FORMATS: &[&str] = &["text", "json", "sarif", "junit", "markdown", "html", "dot", "dtrace"];
 
 pub const VOCABULARY: &[Spec] = &[
     option(
@@ -191,7 +194,13 @@ pub const VOCABULARY: &[Spec] = &[
     for_logs(Key::Scenario, "scenario", "Logs: records with the same match form one scenario [default: each file]"),
     for_logs(Key::Action, "action", "Logs: a record with a match begins an action, which the match names"),
     for_logs(Key::Pattern, "pattern", "Logs: a record's first line, with groups named message, level and logger"),
-    option(Key::Format, "format", Choice(FORMATS), &[Check, Diagnose, Show, Diff], "The form of the output"),
+    option(
+        Key::Format,
+        "format",
+        Choice(FORMATS),
+        &[Check, Diagnose, Show, Diff],
+        "The form of the output [default: text]",
+    ),
     option(
         Key::Output,
         "output",

@@ -70,7 +70,7 @@ pub fn add_with(path: &Path, learned: Model, is_fresh: bool, merge: impl FnOnce(
 }
 
 /// Replaces the model at `path`, which may be among the inputs. Returns the whole, and how many models it is made of.
-pub fn merge(inputs: &[PathBuf], path: &Path) -> Result<(Model, usize)> {
+pub fn merge(inputs: &[PathBuf], path: &Path, note_one_more: &(impl Fn() + Sync)) -> Result<(Model, usize)> {
     let (replacement, _lock) = lock(path)?;
     load_unless_fresh(path, true)?;
     // A file that is named twice is no second run.
@@ -92,6 +92,7 @@ pub fn merge(inputs: &[PathBuf], path: &Path) -> Result<(Model, usize)> {
                 );
             }
             model.merge(shard, Runs::Distinct);
+            note_one_more();
             Ok(model)
         })
     };

@@ -32,7 +32,6 @@ struct Witness {
     moves: Vec<Move>,
 }
 
-#[derive(Serialize)]
 pub struct Explanation {
     /// One for each method, the most suspicious first.
     pub findings: Vec<Finding>,

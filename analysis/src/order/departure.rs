@@ -16,6 +16,7 @@ const SHOWN_ALTERNATIVES: usize = 2;
 /// An anomaly takes about the square of the transitions that are aligned. This many take a few seconds.
 const ALLOWANCE: usize = 400_000_000;
 const MAX_COPIED: usize = 4096;
+const MAX_LEAD: usize = 32;
 const GAP: &str = "-";
 
 /// What AVA makes of a departure from an automaton.
@@ -32,6 +33,9 @@ pub struct Explanation {
     pub events: Vec<String>,
     /// Less likely readings, in words.
     pub alternatives: Vec<String>,
+    /// How many events came before the departure, and the last of them.
+    pub lead_length: usize,
+    pub lead: Vec<String>,
 }
 
 pub(super) struct Departure {
@@ -62,22 +66,28 @@ impl Explainer {
         shown: impl Fn(Symbol) -> String,
     ) -> Vec<Departure> {
         if self.spent > ALLOWANCE {
-            return worded(ava::sketch(automaton, sequence), &[], shown);
+            return worded(sequence, ava::sketch(automaton, sequence), &[], shown);
         }
         let (anomalies, (transitions, _)) = (ava::explain(automaton, sequence), automaton.transition_counts());
         self.spent += anomalies.len() * transitions.min(1024).pow(2);
         let is_worth_a_copy = !anomalies.is_empty() && transitions + sequence.len() <= MAX_COPIED;
-        worded(anomalies, &if is_worth_a_copy { extensions(automaton, sequence) } else { Vec::new() }, shown)
+        worded(sequence, anomalies, &if is_worth_a_copy { extensions(automaton, sequence) } else { Vec::new() }, shown)
     }
 }
 
-fn worded(anomalies: Vec<Anomaly>, extensions: &[Extension], shown: impl Fn(Symbol) -> String) -> Vec<Departure> {
+fn worded(
+    sequence: &[Symbol],
+    anomalies: Vec<Anomaly>,
+    extensions: &[Extension],
+    shown: impl Fn(Symbol) -> String,
+) -> Vec<Departure> {
     let worded = |Anomaly { position, interpretations }: Anomaly| {
         let best = &interpretations[0];
         let named = |symbols: &[Symbol]| symbols.iter().map(|&symbol| shown(symbol)).collect::<Vec<_>>();
         let alignment: Vec<_> = best.alignment.iter().map(|&(old, new)| (old.map(&shown), new.map(&shown))).collect();
         let (expected, observed) = aligned(&alignment);
         let identity = format!("{:?}", (best.pattern, named(&best.missing), named(&best.extra), named(&best.passed)));
+        let lead = &sequence[..position.min(sequence.len())];
         let others = interpretations[1..].iter().take(SHOWN_ALTERNATIVES);
         Departure {
             position,
@@ -91,6 +101,8 @@ fn worded(anomalies: Vec<Anomaly>, extensions: &[Extension], shown: impl Fn(Symb
                 confidence: best.confidence,
                 extension: extensions.iter().rfind(|added| added.events.start <= position).map(|added| added.kind),
                 alignment,
+                lead_length: lead.len(),
+                lead: named(&lead[lead.len().saturating_sub(MAX_LEAD)..]),
                 events: [named(&best.missing), named(&best.extra)].concat(),
                 alternatives: others.map(|other| in_words(other, &shown)).collect(),
             },

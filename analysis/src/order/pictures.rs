@@ -26,26 +26,32 @@ pub struct Picture<'a> {
 }
 
 impl Model {
-    /// Methods that never made a call have none.
     pub fn pictures(&self) -> impl Iterator<Item = Picture<'_>> {
-        let (for_sequences, for_objects) = (Technique::for_sequences(&self.scope), Technique::for_objects(&self.scope));
-        let calls = self.methods.iter().map(move |(key, method)| {
-            let guarded = Criterion::of(&self.scope).and_then(|criterion| method.guards.automaton(criterion));
-            (Subject::Calls(key), &method.order, for_sequences, guarded)
-        });
-        let objects =
-            self.objects.iter().map(move |(class, order)| (Subject::Objects(class), order, for_objects, None));
-        let of_files = (!self.sequences.is_empty()).then(|| {
-            let mut names = Names::default();
-            let automaton = simplified(&self.sequences.automaton(for_sequences, &mut names));
-            self.logs.entitle(&mut names);
-            let is_enforced = super::files::Trust::of(self).covers(&self.sequences);
-            Picture { subject: Subject::Sequences, automaton, is_enforced, guarded: None, names }
-        });
-        calls
-            .chain(objects)
-            .filter_map(|(subject, order, technique, guarded)| Picture::of(subject, order, technique, guarded))
-            .chain(of_files)
+        let subjects =
+            self.methods.keys().map(Subject::Calls).chain(self.objects.keys().map(|class| Subject::Objects(class)));
+        subjects.chain([Subject::Sequences]).filter_map(|subject| self.picture(subject))
+    }
+
+    /// Methods that never made a call have none.
+    pub fn picture<'a>(&'a self, subject: Subject<'a>) -> Option<Picture<'a>> {
+        let technique = Technique::for_sequences(&self.scope);
+        match subject {
+            Subject::Calls(key) => {
+                let method = self.methods.get(key)?;
+                let guarded = Criterion::of(&self.scope).and_then(|criterion| method.guards.automaton(criterion));
+                Picture::of(subject, &method.order, technique, guarded)
+            }
+            Subject::Objects(class) => {
+                Picture::of(subject, self.objects.get(class)?, Technique::for_objects(&self.scope), None)
+            }
+            Subject::Sequences => (!self.sequences.is_empty()).then(|| {
+                let mut names = Names::default();
+                let automaton = simplified(&self.sequences.automaton(technique, &mut names));
+                self.logs.entitle(&mut names);
+                let is_enforced = super::files::Trust::of(self).covers(&self.sequences);
+                Picture { subject, automaton, is_enforced, guarded: None, names }
+            }),
+        }
     }
 }
 

@@ -12,19 +12,19 @@ use serde_json::{Value, json};
 
 use super::printable;
 
-struct Graph<'a> {
+pub struct Graph<'a> {
     /// By state.
-    finals: Vec<bool>,
-    edges: Vec<Edge<'a>>,
+    pub finals: Vec<bool>,
+    pub edges: Vec<Edge<'a>>,
 }
 
 #[derive(Serialize)]
-struct Edge<'a> {
-    from: StateId,
-    event: Option<&'a str>,
+pub struct Edge<'a> {
+    pub from: StateId,
+    pub event: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
     guard: Option<String>,
-    to: StateId,
+    pub to: StateId,
 }
 
 /// An automaton for the text format.
@@ -46,9 +46,8 @@ pub fn write_dot(output: &mut dyn Write, model: &Model) -> Result<()> {
             writeln!(output, "  {state} [shape={shape}];")?;
         }
         writeln!(output, "  start -> {START};")?;
-        for Edge { from, event, guard, to } in edges {
-            let label = event.unwrap_or("ε").to_owned() + &guard.map_or(String::new(), |guard| format!(" [{guard}]"));
-            writeln!(output, "  {from} -> {to} [label={}];", quoted(&label))?;
+        for edge in edges {
+            writeln!(output, "  {} -> {} [label={}];", edge.from, edge.to, quoted(&edge.label()))?;
         }
         writeln!(output, "}}")?;
     }
@@ -83,7 +82,7 @@ pub fn in_words(model: &Model) -> BTreeMap<Subject<'_>, Words> {
     model.pictures().map(|picture| (picture.subject, worded(&picture))).collect()
 }
 
-fn title(subject: Subject<'_>) -> String {
+pub fn title(subject: Subject<'_>) -> String {
     match subject {
         Subject::Calls(key) => format!("calls of {}", key.with_parameters()),
         Subject::Objects(class) => format!("objects of {class}"),
@@ -91,9 +90,15 @@ fn title(subject: Subject<'_>) -> String {
     }
 }
 
+impl Edge<'_> {
+    pub fn label(&self) -> String {
+        self.event.unwrap_or("ε").to_owned() + &self.guard.as_ref().map_or(String::new(), |guard| format!(" [{guard}]"))
+    }
+}
+
 impl<'a> Graph<'a> {
     /// The automaton with guards, if it has any.
-    fn of(picture: &'a Picture<'_>) -> Graph<'a> {
+    pub fn of(picture: &'a Picture<'_>) -> Graph<'a> {
         let guarded = picture.guarded.as_ref().map(|automaton| {
             let edge = |GuardedTransition { from, name, guard, to }| Edge { from, event: Some(name), guard, to };
             Graph { finals: automaton.finals(), edges: automaton.transitions().into_iter().map(edge).collect() }

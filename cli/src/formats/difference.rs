@@ -6,7 +6,7 @@ use std::io::{Result, Write};
 use precedent_analysis::{MethodKey, Model};
 use serde_json::{Value, json};
 
-use super::{json, printable, text};
+use super::{contracts, json, printable};
 
 /// The parts of what a model says of a method: their keys in JSON, and their labels in text.
 const PARTS: [(&str, &str); 3] = [("entry", "entry"), ("exit", "exit"), ("order", "calls")];
@@ -115,7 +115,7 @@ fn statements(model: &Model) -> BTreeMap<&MethodKey, Statements> {
     let mut statements = BTreeMap::new();
     for (key, method, facts) in model.all_facts() {
         let [entry, exit] = facts.whole(key);
-        statements.insert(key, [entry, exit, text::sequences(method)]);
+        statements.insert(key, [entry, exit, contracts::sequences(method)]);
     }
     statements
 }

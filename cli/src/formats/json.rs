@@ -2,14 +2,18 @@
 
 use std::io::{Result, Write};
 
-use precedent_analysis::diagnosis::Explanation;
 use precedent_analysis::invariants::Facts;
 use precedent_analysis::{MethodKey, MethodModel, Model};
 use serde_json::{Value, json};
 
+use super::report::Occasion;
 use super::{Report, ScenarioCounts};
 
 pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
+    if let Occasion::Diagnosis { failing_tests, held_out_tests } = &report.occasion {
+        let report = json!({ "findings": report.findings, "failing_tests": failing_tests, "held_out_tests": held_out_tests, "dropped_events": 0 });
+        return write(output, &report);
+    }
     let ScenarioCounts { known, new, not_run } = report.scenarios();
     let report = json!({
         "findings": report.findings,
@@ -21,12 +25,6 @@ pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
         "model_methods": report.model.methods.len(),
         "scenarios": { "known": known, "new": new, "not_run": not_run },
     });
-    write(output, &report)
-}
-
-pub fn write_diagnosis(output: &mut dyn Write, explanation: &Explanation) -> Result<()> {
-    let mut report = json!(explanation);
-    report["dropped_events"] = 0.into();
     write(output, &report)
 }
 
@@ -44,7 +42,7 @@ pub fn write_model(output: &mut dyn Write, model: &Model) -> Result<()> {
             "unended": method.endings.unended,
             "entry": entry,
             "exit": exit,
-            "order": super::text::sequences(method),
+            "order": super::contracts::sequences(method),
         })
     };
     let methods: Vec<Value> = model.all_facts().map(method).collect();

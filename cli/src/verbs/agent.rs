@@ -2,7 +2,7 @@
 
 use anyhow::{Context, Result, bail};
 use precedent_analysis::accepting::Ignoring;
-use precedent_options::{Key, Mode, Options, Scope};
+use precedent_options::{Key, Mode, Scope};
 use precedent_store::{config_file, model_file};
 
 use crate::agent_library;
@@ -32,6 +32,6 @@ pub fn run(mut request: Request) -> Result<Exit> {
     }
     let argument = agent_library::argument(&for_agent(&request.options, mode)?)?;
     // Here `-o` is the agent's, so the argument always goes to standard output.
-    Destination::of(&Options::default(), &[])?.write(|output| writeln!(output, "{argument}"))?;
+    Destination::STANDARD_OUTPUT.write(|output| writeln!(output, "{argument}"))?;
     Ok(Exit::Done)
 }

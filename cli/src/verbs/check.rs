@@ -3,7 +3,7 @@
 use anyhow::{Context, Result, bail};
 use precedent_analysis::accepting::{Deltas, Ignoring, LastCheck, Sifted};
 use precedent_analysis::{Checker, Coverage, Finding, FindingKind, Model, rank};
-use precedent_options::{Input, Key, Mode, Options};
+use precedent_options::{Input, Mode, Options};
 use precedent_store::job::{Activity, Harvest};
 use precedent_store::last_check::{self, Fingerprint};
 use precedent_store::model_file;
@@ -11,7 +11,7 @@ use precedent_store::model_file;
 use crate::arguments::Request;
 use crate::destination::Destination;
 use crate::execution::{Execution, execute};
-use crate::formats::{self, Report, ScenarioCounts};
+use crate::formats::Report;
 use crate::inputs::{self, adopt_scope, replay, require_scope};
 use crate::status::{Exit, counted, say, say_skipped};
 use crate::{live, logs, scope_audit, sequences};
@@ -40,15 +40,16 @@ pub fn run(mut request: Request) -> Result<Exit> {
     adopt_scope(&mut request, &model.scope, &source)?;
     inputs::settle_scope(&mut request)?;
     model.scope = request.options.scope_pairs();
+    let progress = inputs::progress("checking", &request);
     let destination = Destination::of(&request.options, &request.files)?;
     model.ignoring = Ignoring::new(&request.options, &model);
-    let report_of =
-        |findings, ignored| Report::new(findings, ignored, &model, request.flags.get(Key::Model), [].into_iter());
+    let report_of = |findings, ignored| Report::of_check(findings, ignored, &model, &request, &[]);
     let deliver = |report: &Report<'_>, deltas: Deltas, warnings: Vec<String>| {
+        drop(progress);
         let saved = last_check::save(&path, fingerprint, &LastCheck::new(report.findings.clone(), deltas));
         let failure = saved.err().filter(|_| !report.findings.is_empty()).map(|error| format!("{error:#}"));
         warnings.into_iter().chain(failure).for_each(|warning| say(format_args!("warning: {warning}")));
-        formats::write_report(&request, destination, report)
+        report.write(&request, destination)
     };
     if let input @ (Input::Sequences | Input::Log) = request.options.input() {
         let check = if input == Input::Log { logs::check } else { sequences::check };
@@ -83,14 +84,7 @@ pub fn run(mut request: Request) -> Result<Exit> {
         ));
     }
     say_skipped(report.coverage.skipped_calls);
-    let ScenarioCounts { known, new, not_run } = report.scenarios();
-    say(format_args!(
-        "{} in {} to {} of the model's {}; scenarios: {known} known, {new} new, {not_run} not run",
-        report.tally(),
-        counted(report.coverage.checked_calls, "call"),
-        report.coverage.checked_methods.len(),
-        counted(model.methods.len(), "method"),
-    ));
+    say(format_args!("{} in {}", report.tally(), report.extent().unwrap_or_else(|| counted(0, "call"))));
     Ok(match (report.findings.is_empty(), evidence.has_failed) {
         (false, _) => Exit::Findings,
         (true, true) => Exit::CommandFailed,

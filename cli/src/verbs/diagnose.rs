@@ -8,9 +8,11 @@ use precedent_trace::Run;
 use crate::arguments::Request;
 use crate::destination::Destination;
 use crate::execution::{Execution, execute};
+use crate::formats::Report;
 use crate::inputs::{self, replay};
+use crate::progress::Progress;
+use crate::scope_audit;
 use crate::status::{Exit, counted, say};
-use crate::{formats, scope_audit, source_lines};
 
 pub fn run(mut request: Request) -> Result<Exit> {
     let destination = Destination::of(&request.options, &request.files)?;
@@ -31,6 +33,7 @@ pub fn run(mut request: Request) -> Result<Exit> {
         bail!("the trace {} has no branches; record it with --branches", trace.path.display());
     }
 
+    let progress = Progress::reading("diagnosing", &request.files, 2);
     let mut diagnosis = Diagnosis::new(request.options.number(Key::HoldOut));
     let mut failures = Vec::new();
     for trace in &traces {
@@ -50,15 +53,12 @@ pub fn run(mut request: Request) -> Result<Exit> {
         let replayed = trace.replay(&mut pass)?;
         findings.extend(pass.finish(replayed.definitions()));
     }
-    let mut explanation = diagnosis.explain(findings);
-    source_lines::add_to(&mut explanation.findings);
-    destination.write(|output| match request.options.get(Key::Format) {
-        Some("json") => formats::json::write_diagnosis(output, &explanation),
-        _ => formats::text::write_diagnosis(output, &explanation),
-    })?;
+    let report = Report::of_diagnosis(diagnosis.explain(findings), &diagnosis.model);
+    drop(progress);
+    report.write(&request, destination)?;
 
     let (passed, failed) = (counted(diagnosis.passing, "test"), diagnosis.failing());
-    match (failed, explanation.findings.len(), failure) {
+    match (failed, report.findings.len(), failure) {
         (0, _, None) => say(format_args!("no test failed, so there is nothing to diagnose; {passed} passed")),
         (0, _, Some(status)) => {
             say(format_args!("the command failed with exit status {status}, but no test failed; {passed} passed"))
@@ -68,7 +68,7 @@ pub fn run(mut request: Request) -> Result<Exit> {
         }
         (_, places, _) => say(format_args!("{passed} passed and {failed} failed; ranked {}", counted(places, "place"))),
     }
-    Ok(match (explanation.findings.is_empty(), failed > 0 || failure.is_some()) {
+    Ok(match (report.findings.is_empty(), failed > 0 || failure.is_some()) {
         (false, _) => Exit::Findings,
         (true, true) => Exit::CommandFailed,
         (true, false) => Exit::Done,

@@ -34,6 +34,7 @@ pub fn run(mut request: Request) -> Result<Exit> {
         adopt_scope(&mut request, &known.scope, &format!("the model {}", path.display()))?;
     }
     inputs::settle_scope(&mut request)?;
+    let _progress = inputs::progress("learning", &request);
     if let input @ (Input::Sequences | Input::Log) = request.options.input() {
         let (learned, volume) =
             if input == Input::Log { logs::learn(&request, known.as_ref())? } else { sequences::learn(&request)? };
@@ -54,7 +55,9 @@ pub fn run(mut request: Request) -> Result<Exit> {
     }
     if !lessons.tests.is_empty() {
         let Tally { passed, failed, skipped } = lessons.tests;
-        say(format_args!("{} passed; left out {failed} that failed and {skipped} skipped", counted(passed, "test")));
+        let over = if lessons.model.runs > 1 { format!(" over {} runs", lessons.model.runs) } else { String::new() };
+        let left = (failed + skipped > 0).then(|| format!("; left out {failed} that failed and {skipped} skipped"));
+        say(format_args!("{} passed{over}{}", counted(passed, "test"), left.unwrap_or_default()));
     }
     if lessons.model.methods.is_empty() {
         if lessons.failure.is_none() && lessons.failed_jvms == 0 && lessons.tests.failed == 0 {

@@ -7,28 +7,35 @@ use anyhow::{Result, anyhow, bail};
 use precedent_analysis::order::Names;
 use precedent_import::Trace;
 use precedent_import::daikon::export::Census;
-use precedent_options::{Input, Key};
+use precedent_options::{Input, Key, Verb};
 use precedent_store::model_file;
 use precedent_trace::Note;
 
 use crate::arguments::Request;
 use crate::destination::Destination;
 use crate::formats::events::EventLines;
-use crate::formats::{automata, classes, json, text};
+use crate::formats::{automata, classes, contracts, html, json};
 use crate::inputs::{self, replay};
+use crate::interface::formats_of;
 use crate::status::Exit;
 use crate::{live, logs, sequences};
 
 pub fn run(request: Request) -> Result<Exit> {
+    if live::are_given(&request) {
+        request.require_format("findings", formats_of(Verb::Check))?;
+        return live::report(&request);
+    }
     let is_export = request.options.get(Key::Format) == Some("dtrace");
     match &request.files[..] {
         [] if is_export => bail!("only traces can be written as dtrace; name a folder that 'precedent record' wrote"),
         _ if is_export => export(&request),
         [] => show_model(&request, &request.options.model()),
-        _ if live::are_given(&request) => live::report(&request).map(drop),
         [file] if model_file::is_model(file) => show_model(&request, file),
         _ if request.options.get(Key::Format) == Some("dot") => {
             bail!("only a model has automata; learn the files first")
+        }
+        _ if request.require_format("events", &["text", "json"]).is_err() => {
+            bail!("events can only be written as json or dtrace; learn or check the files for another format")
         }
         _ if request.options.input() == Input::Sequences => show_sequences(&request),
         _ if request.options.input() == Input::Log => logs::show(&request),
@@ -39,6 +46,7 @@ pub fn run(request: Request) -> Result<Exit> {
 }
 
 fn show_model(request: &Request, path: &Path) -> Result<()> {
+    request.require_format("a model", &["text", "json", "dot", "html"])?;
     let mut model = model_file::load(path)?;
     let mut options = request.flags.clone();
     options.adopt_scope(&model.scope).map_err(|error| anyhow!("{error} for the model {}", path.display()))?;
@@ -48,8 +56,9 @@ fn show_model(request: &Request, path: &Path) -> Result<()> {
     }
     Destination::of(&request.options, &request.files)?.write(|output| match request.options.get(Key::Format) {
         Some("json") => json::write_model(output, &model),
+        Some("html") => html::write_model(output, &model, &path.display().to_string()),
         Some("dot") => automata::write_dot(output, &model),
-        _ => text::write_model(output, &model),
+        _ => contracts::write_text(output, &model),
     })
 }
 

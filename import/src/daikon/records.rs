@@ -8,6 +8,7 @@ use flate2::read::MultiGzDecoder;
 use memchr::{memchr, memchr_iter, memmem};
 
 use super::Fault;
+use crate::tracked::Tracked;
 
 const READ_BYTES: usize = 128 << 10;
 const MAX_RECORD_BYTES: usize = 256 << 20;
@@ -33,6 +34,7 @@ impl Records {
         file.rewind()?;
         file.by_ref().take(GZIP_MAGIC.len() as u64).read_to_end(&mut magic)?;
         file.rewind()?;
+        let file = Tracked(file);
         Ok(Records {
             input: if magic == GZIP_MAGIC { Box::new(MultiGzDecoder::new(file)) } else { Box::new(file) },
             buffer: Vec::new(),

@@ -19,10 +19,13 @@ final class Sampler {
     /** How many of the calls that a sampled call makes are recorded with it, so that their order can be checked. */
     static final int FOLLOWED_CALLS = 512;
 
-    private static final int STRIPES = 64;
+    /** Threads with ids below this have a stripe of tallies each, and need no atomic addition. Others share a few. */
+    private static final int OWN_STRIPES = 512;
+
+    private static final int SHARED_STRIPES = 64;
     private static final int STRIPE_BYTES = 64;
     /** For each method, its debt and its component. */
-    private static final long ACCOUNTS = TALLIES + STRIPES * STRIPE_BYTES;
+    private static final long ACCOUNTS = TALLIES + (OWN_STRIPES + SHARED_STRIPES) * STRIPE_BYTES;
     private static final int DEBT_LIMIT = 1000;
     private static final int UNTARGETED = Integer.MAX_VALUE;
 
@@ -51,12 +54,12 @@ final class Sampler {
     @ForceInline
     static void noteSkipped(int method, long thread) {
         if (debt(method) != UNTARGETED) {
-            UNSAFE.getAndAddLong(null, stripe(thread), 1);
+            add(thread, 0, 1);
         }
     }
 
     static void noteTimeSince(long start, long thread) {
-        UNSAFE.getAndAddLong(null, stripe(thread) + 8, Math.min(System.nanoTime() - start, MAX_EVENT_NANOS));
+        add(thread, 8, Math.min(System.nanoTime() - start, MAX_EVENT_NANOS));
     }
 
     @ForceInline
@@ -65,7 +68,12 @@ final class Sampler {
     }
 
     @ForceInline
-    private static long stripe(long thread) {
-        return TALLIES + (thread & STRIPES - 1) * STRIPE_BYTES;
+    private static void add(long thread, int offset, long amount) {
+        if (thread < OWN_STRIPES) {
+            long tally = TALLIES + thread * STRIPE_BYTES + offset;
+            UNSAFE.putLong(tally, UNSAFE.getLong(tally) + amount);
+        } else {
+            UNSAFE.getAndAddLong(null, TALLIES + (OWN_STRIPES + (thread & SHARED_STRIPES - 1)) * STRIPE_BYTES + offset, amount);
+        }
     }
 }
