@@ -7,8 +7,8 @@ use anyhow::{Result, ensure};
 
 use crate::hosts::JACOCO_AGENT;
 use crate::lab::{Finished, Lab, fetch_jars, project};
-use crate::overhead::{ROUNDS, nanoseconds_each};
 use crate::selection::run_selected;
+use crate::speed::calls::{ROUNDS, nanoseconds_each};
 use crate::suite;
 
 /// Too many for the processor to learn their signs by heart.

@@ -127,6 +127,13 @@ impl Lab {
         Ok(self.precedent(&[&["agent"], options].concat(), &[])?.succeeded()?.stdout.trim().to_owned())
     }
 
+    /// From an agent's file of metrics.
+    pub fn metric(&self, file: &str, name: &str) -> Result<f64> {
+        let (text, series) = (fs::read_to_string(self.path(file))?, format!("precedent_{name}{{"));
+        let value = text.lines().find(|line| line.starts_with(&series)).and_then(|line| line.rsplit(' ').next());
+        Ok(value.with_context(|| format!("{file} lacks {name}"))?.parse()?)
+    }
+
     /// What `check` finds in a JVM.
     pub fn findings(&self, java: &[&str]) -> Result<Vec<serde_json::Value>> {
         self.check(&[], java)?.1["findings"].as_array().cloned().context("the report has no findings")
@@ -202,6 +209,12 @@ impl Finished {
 
     pub fn json(&self) -> Result<serde_json::Value> {
         serde_json::from_str(&self.stdout).with_context(|| format!("no JSON came:\n{}", self.stderr))
+    }
+}
+
+impl std::fmt::Display for Finished {
+    fn fmt(&self, formatter: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(formatter, "{:.2} ({:.2}) {:.0} MB", self.wall_seconds, self.cpu_seconds, self.peak_megabytes)
     }
 }
 

@@ -6,7 +6,6 @@ mod client;
 mod completeness;
 mod contracts;
 mod cut_off;
-mod engine;
 mod faults;
 mod field;
 mod gson;
@@ -15,10 +14,10 @@ mod jobs;
 mod lab;
 mod logs;
 mod mutants;
-mod overhead;
 mod random;
 mod selection;
 mod sequences;
+mod speed;
 mod suite;
 mod upgrades;
 mod verifier;
@@ -34,8 +33,6 @@ const USAGE: &str = "bench/run STUDY, which is one of:
   completeness [NAME...]
                   the share of real data classes whose state is all recorded
   contracts       false alarms and caught corruptions in six small programs
-  engine [DAIKON_JAR]
-                  records that learn and check get through in a CPU second, beside Daikon
   faults [--record] [LIBRARY[/NUMBER]...]
                   diagnose on mutants that fail the tests of cli, codec and validator, beside Ochiai
   field [ROUNDS]  CPU a request, false alarms and the delay of a finding in Tomcat with H2, beside OpenTelemetry
@@ -47,12 +44,13 @@ const USAGE: &str = "bench/run STUDY, which is one of:
                   templates, bad scenarios and speed on the public logs in DIR, beside the Drain3 that PYTHON has
   mutants [LIBRARY[/NUMBER]...]
                   the share of PIT's mutants of csv, gson and jsoup that are reported, and at the right call
-  overhead        nanoseconds added per call, beside JFR method tracing
   sequences       events that learn and check get through in a second
   silence [NAME...]
                   no findings in another place, time or JDK, or after edits to a client; needs faketime
   soak [MINUTES]  that service's memory under thread churn and redeploys
   spark           models from Spark's executors, merged, and a seeded change
+  speed [DAIKON_JAR] [calls|workloads|engine|loading|programs|suite|scale...]
+                  each feature's time and memory, beside JFR, JaCoCo, Chicory and Daikon, and the gaps to the targets
   suite           false alarms on the tests of Commons Text: again, shuffled, in parallel and after an upgrade
   upgrades [DIR/] [NAME...]
                   real library upgrades: each folder in DIR has a Client.java and a case.json";
@@ -64,8 +62,6 @@ fn main() -> Result<()> {
         ["branches", ref names @ ..] => branches::run(names),
         ["completeness", ref names @ ..] => completeness::run(names),
         ["contracts"] => contracts::run(),
-        ["engine"] => engine::run(None),
-        ["engine", daikon] => engine::run(Some(Path::new(daikon))),
         ["faults", ref arguments @ ..] => faults::run(arguments),
         ["field"] => field::cost::run(4),
         ["field", rounds] => field::cost::run(rounds.parse()?),
@@ -75,12 +71,12 @@ fn main() -> Result<()> {
         ["logs", data] => logs::run(Path::new(data), None),
         ["logs", data, python] => logs::run(Path::new(data), Some(python)),
         ["mutants", ref names @ ..] => mutants::run(names),
-        ["overhead"] => overhead::run(),
         ["sequences"] => sequences::run(),
         ["silence", ref names @ ..] => upgrades::silence::run(names),
         ["soak"] => field::soak::run(15),
         ["soak", minutes] => field::soak::run(minutes.parse()?),
         ["spark"] => field::cluster::run(),
+        ["speed", ref arguments @ ..] => speed::run(arguments),
         ["suite"] => suite::run(),
         ["upgrades", ref arguments @ ..] => upgrades::run(arguments),
         _ => bail!(USAGE),

@@ -8,8 +8,8 @@ use std::time::Instant;
 
 use anyhow::{Result, ensure};
 
+use super::findings_in;
 use super::server::{Server, Shop};
-use super::{findings_in, metric};
 use crate::lab::{fetch_jars, median};
 
 const OPEN_TELEMETRY: &str = "io.opentelemetry.javaagent:opentelemetry-javaagent:2.34.0";
@@ -58,7 +58,7 @@ pub fn run(rounds: u64) -> Result<()> {
         let read = |mode: usize| -> Result<Vec<f64>> {
             let names =
                 ["calls_checked", "calls_skipped", "analysis_cpu_seconds", "recording_seconds", "process_cpu_seconds"];
-            names.iter().map(|name| metric(&shop.lab, &files[mode][1], &format!("{name}_total"))).collect()
+            names.iter().map(|name| shop.lab.metric(&files[mode][1], &format!("{name}_total"))).collect()
         };
         let before = [read(0)?, read(1)?];
         let seconds = take_turns(&mut servers)?;

@@ -5,17 +5,9 @@ pub mod cost;
 mod server;
 pub mod soak;
 
-use std::fs;
-
 use anyhow::{Context, Result};
 
 use crate::lab::Lab;
-
-fn metric(lab: &Lab, file: &str, name: &str) -> Result<f64> {
-    let (text, series) = (fs::read_to_string(lab.path(file))?, format!("precedent_{name}{{"));
-    let value = text.lines().find(|line| line.starts_with(&series)).and_then(|line| line.rsplit(' ').next());
-    Ok(value.with_context(|| format!("{file} lacks {name}"))?.parse()?)
-}
 
 /// Prints each, and gives their number.
 fn findings_in(lab: &Lab, files: &[&str]) -> Result<usize> {

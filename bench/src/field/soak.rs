@@ -4,8 +4,8 @@ use std::time::Instant;
 
 use anyhow::{Context, Result, ensure};
 
+use super::findings_in;
 use super::server::{Server, Shop};
-use super::{findings_in, metric};
 
 const CHURN: &str = "-Dchurn=true";
 const RATE: f64 = 500.0;
@@ -47,12 +47,12 @@ pub fn run(minutes: u64) -> Result<()> {
             watched.heap,
             plain.old_loaders,
             watched.old_loaders,
-            metric(&shop.lab, "soak.prom", "memory_bytes")? / 1e6
+            shop.lab.metric("soak.prom", "memory_bytes")? / 1e6
         );
         is_met &= watched.resident + watched.heap - plain.resident - plain.heap <= MOST_MEGABYTES;
         is_met &= watched.old_loaders <= plain.old_loaders + MOST_OLD_LOADERS;
     }
-    let checked = metric(&shop.lab, "soak.prom", "calls_checked_total")?;
+    let checked = shop.lab.metric("soak.prom", "calls_checked_total")?;
     println!("{} findings in {checked} checked calls", findings_in(&shop.lab, &["soak.jsonl"])?);
     ensure!(is_met, "a target was missed");
     Ok(())

@@ -26,11 +26,15 @@ pub fn run(mut request: Request) -> Result<Exit> {
 }
 
 fn tally(Acceptance { accepted, in_part, left }: &Acceptance<'_>, model: &str) -> String {
+    let consequences = accepted.iter().map(|finding| finding.consequences.len()).sum::<usize>().min(accepted.len());
+    let findings = counted(accepted.len() - consequences, "finding");
+    let findings =
+        if consequences > 0 { format!("{findings} with {}", counted(consequences, "consequence")) } else { findings };
     let done = match (accepted.len(), *in_part) {
         (0, 0) => "that is already accepted".to_owned(),
-        (whole, 0) => format!("accepted {} into {model}", counted(whole, "finding")),
-        (whole, _) => {
-            format!("accepted {}, and the added calls of {in_part} more, into {model}", counted(whole, "finding"))
+        (_, 0) => format!("accepted {findings} into {model}"),
+        _ => {
+            format!("accepted {findings}, and the added calls of {in_part} more, into {model}")
         }
     };
     format!("{done}; {} of the last check left", counted(*left, "finding"))

@@ -1,12 +1,12 @@
 //! Lays a graph out, and draws it as SVG.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fmt::Write;
 
 use askama::Template;
 use graphlay::{
     Direction, Edge, Effort, Graph, LabelPlacement, LabelReservation, Layout, LayoutOptions, Node, NodeId, Point,
-    Shape, Size,
+    PortHint, Shape, Side, Size,
 };
 
 /// Of the drawings' monospaced font.
@@ -129,9 +129,16 @@ fn laid_out(graph: &Graph, direction: Direction) -> Option<Layout> {
     let mut options = LayoutOptions { direction, effort: Effort::Fast, ..LayoutOptions::layered_default() };
     (options.spacing.layer_gap, options.spacing.node_gap) = (44.0, 26.0);
     (options.labels.reservation, options.labels.placement) = (LabelReservation::Always, LabelPlacement::GapCentre);
-    // Arrows there and back each need room for a label.
-    options.routing.bundle_parallel = false;
-    graphlay::layout(graph, &options).ok()
+    // An arrow back would otherwise run beside its twin, under that one's label.
+    let (mut graph, side) = (graph.clone(), if direction == Direction::LeftRight { Side::Bottom } else { Side::Right });
+    let forward: BTreeSet<_> =
+        graph.edges.iter().map(|edge| (edge.source, edge.target)).filter(|(from, to)| from < to).collect();
+    for edge in
+        graph.edges.iter_mut().filter(|edge| edge.label_size.is_some() && forward.contains(&(edge.target, edge.source)))
+    {
+        (edge.source_port, edge.target_port) = (Some(PortHint::Side(side)), Some(PortHint::Side(side)));
+    }
+    graphlay::layout(&graph, &options).ok()
 }
 
 fn frame(middle: Point, size: Size) -> [i32; 4] {

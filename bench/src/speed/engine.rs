@@ -3,16 +3,17 @@
 //! A rate comes from the time of a whole command on many calls, less that on few, which cancels start-up and a JVM's
 //! warm-up. So it includes reading the file.
 
+use std::fs;
 use std::path::Path;
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
+use super::Study;
+use super::calls::{ROUNDS, SCOPE};
 use crate::lab::{Lab, median, project};
-use crate::overhead::SCOPE;
 
 const STATED_DAIKON_RATE: f64 = 166_000.0;
 const FEW_CALLS: u64 = 100_000;
-const ROUNDS: usize = 3;
 
 /// The bean's calls in one kind of file.
 struct Input {
@@ -27,7 +28,7 @@ struct Input {
 const TRACE: Input = Input { title: "our trace", kind: "trace", many_calls: 10_000_000, target: 100.0 };
 const DTRACE: Input = Input { title: ".dtrace", kind: "daikon", many_calls: 1_000_000, target: 10.0 };
 
-pub fn run(daikon_jar: Option<&Path>) -> Result<()> {
+pub fn run(study: &Study) -> Result<()> {
     let lab = Lab::on_jdk(17)?;
     lab.compile(&project("bench/java/Overhead.java"), ".")?;
     for calls in [FEW_CALLS, DTRACE.many_calls, TRACE.many_calls] {
@@ -40,12 +41,11 @@ pub fn run(daikon_jar: Option<&Path>) -> Result<()> {
     }
     println!("Records of a five-property bean per CPU second, median of {ROUNDS}.\n");
     println!("{:<26}{:<12}{:>12}{:>10}{:>8}", "", "from", "records", "/ Daikon", "target");
-    let (name, baseline) = match daikon_jar {
+    let (name, baseline) = match &study.daikon {
         Some(jar) => ("Daikon, measured", daikon_rate(&lab, jar)?),
         None => ("Daikon, stated baseline", STATED_DAIKON_RATE),
     };
     println!("{name:<26}{:<12}{baseline:>12.0}", DTRACE.title);
-    let mut is_met = true;
     for input in [TRACE, DTRACE] {
         let learning = input.rate(|calls| learn(&lab, &input, calls))?;
         // A second run, without which facts about concrete values would not be enforced.
@@ -53,10 +53,36 @@ pub fn run(daikon_jar: Option<&Path>) -> Result<()> {
         let checking = input.rate(|calls| check(&lab, &input, calls))?;
         for (verb, rate) in [("learn", learning), ("check", checking)] {
             println!("{verb:<26}{:<12}{rate:>12.0}{:>10.1}{:>8}", input.title, rate / baseline, input.target);
-            is_met &= rate / baseline >= input.target;
+            study.at_least(&format!("{verb} from {}, times Daikon", input.title), rate / baseline, input.target);
         }
     }
-    ensure!(is_met, "a target was missed");
+    study.daikon.as_ref().map_or(Ok(()), |jar| chicory(study, &lab, jar))
+}
+
+/// What it adds to a call, and how much it writes.
+fn chicory(study: &Study, lab: &Lab, jar: &Path) -> Result<()> {
+    let (class_path, calls) = (format!("{}:classes", jar.display()), FEW_CALLS.to_string());
+    for workload in ["ints", "bean"] {
+        let traced = |calls: &str| {
+            let options = ["--ppt-select-pattern=Overhead\\$Target", "--dtrace-file=chicory.dtrace"];
+            lab.java(&[&["-cp", &class_path, "daikon.Chicory"][..], &options, &["Overhead", workload, calls]].concat())?
+                .succeeded()
+        };
+        let start = traced("1")?.wall_seconds;
+        let nanoseconds = (traced(&calls)?.wall_seconds - start) * 1e9 / FEW_CALLS as f64;
+        lab.precedent(
+            &[&["record", "-o", workload][..], &SCOPE].concat(),
+            &["-cp", "classes", "Overhead", workload, &calls],
+        )?
+        .succeeded()?;
+        let own = fs::read_dir(lab.path(workload))?.next().context("there is no trace")??.metadata()?.len();
+        let [own, peer] =
+            [own, lab.path("chicory.dtrace").metadata()?.len()].map(|bytes| bytes as f64 / FEW_CALLS as f64);
+        println!(
+            "{workload}: Chicory adds {nanoseconds:.0} ns to a call and writes {peer:.0} bytes; our trace has {own:.1}."
+        );
+        study.at_most(&format!("the trace of {workload}, times Chicory's"), own / peer, 0.1);
+    }
     Ok(())
 }
 
@@ -89,7 +115,7 @@ fn check(lab: &Lab, input: &Input, calls: u64) -> Result<f64> {
 }
 
 fn daikon_rate(lab: &Lab, jar: &Path) -> Result<f64> {
-    let jar = std::path::absolute(jar)?.display().to_string();
+    let jar = jar.display().to_string();
     DTRACE.rate(|calls| {
         let finished = lab.java(&["-cp", &jar, "daikon.Daikon", &DTRACE.file(calls)])?.succeeded()?;
         ensure!(finished.stdout.contains(":::EXIT"), "Daikon printed no invariants:\n{}", finished.stdout);

@@ -1,0 +1,109 @@
+//! Each verb, importer and report on an input, and on ten times as much.
+
+use std::fmt::Write;
+use std::fs;
+
+use anyhow::{Result, ensure};
+
+use super::Study;
+use crate::lab::{Finished, Lab, project};
+use crate::random::Random;
+
+const CLASSES: usize = 2000;
+const LINES: usize = 200_000;
+const TEMPLATE: &str = "Member00000";
+
+/// `CROWD` runs the classes, and `CHANGED` makes each behave in a new way. A step may need what earlier ones wrote.
+const STEPS: [(&str, &str); 27] = [
+    ("record", "record --branches -o good CROWD"),
+    ("record a failure", "record --branches -o bad CHANGED"),
+    ("learn", "learn --fresh CROWD"),
+    ("learn again", "learn CROWD"),
+    ("check", "check CROWD"),
+    ("check, a finding a class", "check -o report CHANGED"),
+    ("accept", "accept"),
+    ("learn a trace", "learn -m paths.model good"),
+    ("check a trace", "check -m paths.model good"),
+    ("report as JSON", "check -m paths.model -o report --format json bad"),
+    ("report as HTML", "check -m paths.model -o report --format html bad"),
+    ("report as SARIF", "check -m paths.model -o report --format sarif bad"),
+    ("report as JUnit", "check -m paths.model -o report --format junit bad"),
+    ("report as Markdown", "check -m paths.model -o report --format markdown bad"),
+    ("diagnose", "diagnose -o report good bad"),
+    ("show a trace", "show -o report good"),
+    ("show the model", "show -o report"),
+    ("show it as HTML", "show -o report --format html"),
+    ("merge", "merge precedent.model copy.model -m merged.model"),
+    ("diff", "diff -o report precedent.model merged.model"),
+    ("write a .dtrace", "show -o good.dtrace --format dtrace good"),
+    ("learn a .dtrace", "learn -m daikon.model --from daikon good.dtrace"),
+    ("check a .dtrace", "check -m daikon.model good.dtrace"),
+    ("learn a log", "learn -m log.model --from log --scenario job\\d+ good.log"),
+    ("check a log", "check -m log.model good.log"),
+    ("learn sequences", "learn -m sequences.model --from sequences good.txt"),
+    ("check sequences", "check -m sequences.model good.txt"),
+];
+
+pub fn run(study: &Study) -> Result<()> {
+    let (small, large) = (measured(1)?, measured(10)?);
+    println!("Seconds, wall (CPU), and peak MB for {CLASSES} classes or {LINES} lines, and for ten times as many.");
+    for (((name, _), small), large) in STEPS.iter().zip(small).zip(large) {
+        let growth = large.wall_seconds / small.wall_seconds;
+        println!("  {name:<26}{:<26}{:<26}{growth:.1} times", small.to_string(), large.to_string());
+        study.at_most(&format!("{name}, ten times the input"), growth, 12.0);
+    }
+    Ok(())
+}
+
+fn measured(times: usize) -> Result<Vec<Finished>> {
+    let (lab, count) = (Lab::on_jdk(25)?, (times * CLASSES).to_string());
+    write_classes(&lab, times * CLASSES)?;
+    write_lines(&lab, times * LINES)?;
+    let step = |&(name, line): &(&str, &str)| {
+        let mut words: Vec<&str> = line.split(' ').collect();
+        let java = match words.pop_if(|last| matches!(*last, "CROWD" | "CHANGED")) {
+            Some(run) => {
+                vec![if run == "CROWD" { "-Dchange=0" } else { "-Dchange=1" }, "-cp", "classes", "Crowd", &count]
+            }
+            None => Vec::new(),
+        };
+        if name == "merge" {
+            fs::copy(lab.path("precedent.model"), lab.path("copy.model"))?;
+        }
+        let finished = lab.precedent(&words, &java)?;
+        ensure!(finished.status != 2, "{name} failed: {}", finished.stderr);
+        Ok(finished)
+    };
+    STEPS.iter().map(step).collect()
+}
+
+/// A name of the same length can be swapped into a class file.
+fn write_classes(lab: &Lab, count: usize) -> Result<()> {
+    lab.compile(&project("bench/java/Crowd.java"), ".")?;
+    let mut class = fs::read(lab.path(&format!("classes/{TEMPLATE}.class")))?;
+    let places: Vec<usize> =
+        (0..class.len()).filter(|&place| class[place..].starts_with(TEMPLATE.as_bytes())).collect();
+    for name in (1..count).map(|number| format!("Member{number:05}")) {
+        places.iter().for_each(|&place| class[place..][..name.len()].copy_from_slice(name.as_bytes()));
+        fs::write(lab.path(&format!("classes/{name}.class")), &class)?;
+    }
+    Ok(())
+}
+
+fn write_lines(lab: &Lab, count: usize) -> Result<()> {
+    let (mut random, mut log, mut sequences) = (Random(7), String::new(), String::new());
+    for line in 0..count {
+        let (job, step) = (line / 5, ["queued by", "started on", "read from", "wrote to", "ended on"][line % 5]);
+        let (second, host, bytes) = (line / 4000 % 60, random.below(40), random.below(90_000));
+        writeln!(
+            log,
+            "2026-03-01 10:00:{second:02},000 INFO [pool-1] app.Jobs: job{job} {step} node-{host} with {bytes} bytes"
+        )?;
+        writeln!(
+            sequences,
+            "open {}close",
+            ["read ", "seek read ", "write flush "][random.below(3)].repeat(1 + random.below(9))
+        )?;
+    }
+    Ok(fs::write(lab.path("good.log"), log).and_then(|()| fs::write(lab.path("good.txt"), sequences))?)
+}
