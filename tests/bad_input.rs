@@ -165,7 +165,7 @@ fn models_of_jvms_and_of_daikon_files_do_not_mix() {
     lab.write("precedent.toml", "exclude = 'shop.*'");
     lab.run("precedent learn -m d --from daikon t.dtrace").expect(0);
     lab.run("precedent check -m d t.dtrace").expect(0);
-    lab.run("precedent check -m d --format dtrace t.dtrace").refuses("only traces", "text or json");
+    lab.run("precedent check -m d --format dtrace t.dtrace").refuses("cannot be written as dtrace", "text, json");
     for verb in ["learn", "check"] {
         lab.run(&format!("precedent {verb} -m d -- java Bank work")).refuses("cannot be used with a JVM", "-m");
     }

@@ -29,6 +29,7 @@ mod pages;
 mod paths;
 mod plug_ins;
 mod remembered;
+mod repeats;
 mod reports;
 mod reuse;
 mod scenarios;

@@ -2,7 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use precedent_trace::{Call, Conclusion, Definitions, Ending, Observer, PathStep, RoutineId, Run, ScenarioId, Verdict};
+use precedent_trace::{
+    Call, Conclusion, Definitions, Ending, Observer, PathStep, Repeats, RoutineId, Run, ScenarioId, Verdict,
+};
 use serde::{Deserialize, Serialize};
 
 use crate::accepting::{Deltas, Owner};
@@ -127,6 +129,23 @@ impl Observer for Checker<'_> {
         }
         self.objects.entered(call, self.position);
         self.results.iter_mut().for_each(|results| results.entered(call, self.position));
+    }
+
+    fn repeated(&mut self, repeats: &Repeats<'_>) {
+        let Repeats { call, ending, shifts, .. } = repeats;
+        if let Some(Some(Some(known))) = self.methods.get(call.method.index())
+            && known.order.as_ref().is_none_or(|order| order.accepts_empty)
+            && self.guards.is_none()
+            && !ending.has_gaps()
+            && self.results.as_mut().is_none_or(|results| results.passes_over(repeats))
+        {
+            self.sequences.repeated(call, shifts.len());
+            self.values.observe_repeats(repeats, Occurrence::of(call, self.position), &mut self.log);
+            self.position += shifts.len() as u64;
+            self.coverage.checked_calls += shifts.len() as u64;
+        } else {
+            repeats.one_by_one(self);
+        }
     }
 
     fn concluded(&mut self, definitions: &Definitions, conclusion: Conclusion) {

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 
 use precedent_trace::{
-    Call, Conclusion, Definitions, Ending, Method, MethodId, MethodKind, Observer, PathStep, RoutineId, Run,
+    Call, Conclusion, Definitions, Ending, Method, MethodId, MethodKind, Observer, PathStep, Repeats, RoutineId, Run,
     ScenarioId, Verdict,
 };
 use rustc_hash::FxHashSet;
@@ -216,6 +216,22 @@ impl Observer for Learner {
                 return;
             }
             self.add_method(call);
+        }
+    }
+
+    fn repeated(&mut self, repeats: &Repeats<'_>) {
+        let Repeats { call, ending, shifts, .. } = repeats;
+        if let Some(Some(delta)) = self.deltas.get_mut(call.scenario.index())
+            && let Some(Some(method)) = delta.methods.get_mut(call.method.index())
+            && (delta.held.is_none() && self.guards.is_none() && !ending.has_gaps())
+            && self.results.as_mut().is_none_or(|results| results.passes_over(repeats))
+        {
+            self.sequences.repeated(call, shifts.len());
+            method.calls += shifts.len() as u64;
+            method.order.observe_empty(shifts.len() as u64);
+            delta.values.observe_repeats(repeats);
+        } else {
+            repeats.one_by_one(self);
         }
     }
 

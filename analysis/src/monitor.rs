@@ -4,7 +4,7 @@ use std::collections::VecDeque;
 
 use jiff::Timestamp;
 use precedent_trace::{
-    Call, Conclusion, Definitions, Ending, MethodId, Observer, PathStep, Reads, RoutineId, Run, ScenarioId,
+    Call, Conclusion, Definitions, Ending, MethodId, Observer, PathStep, Reads, Repeats, RoutineId, Run, ScenarioId,
 };
 
 use crate::learner::entry_at;
@@ -113,6 +113,11 @@ impl Observer for Monitor<'_> {
         let reads = if *open == 0 { Reads::GAPS } else { ending.reads };
         *open = open.saturating_sub(1);
         self.checker.ended(call, &Ending { reads, ..*ending });
+    }
+
+    fn repeated(&mut self, repeats: &Repeats<'_>) {
+        self.calls.extend(repeats.shifts.iter().map(|_| (repeats.call.method, repeats.call.enclosing)));
+        self.checker.repeated(repeats);
     }
 
     fn stepped(&mut self, definitions: &Definitions, scenario: ScenarioId, routine: RoutineId, step: PathStep) {

@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use xxhash_rust::xxh3::{Xxh3Default, xxh3_64_with_seed};
+use xxhash_rust::xxh3::{xxh3_64, xxh3_64_with_seed};
 
 use crate::agent_probes::without_agent_probes;
 use crate::classfile::instruction::{Instruction, SwitchWord};
@@ -31,42 +31,42 @@ pub fn getter_hashes(class: &Class<'_>) -> BTreeMap<String, u32> {
 }
 
 fn hash_with_helpers<'a>(class: &Class<'a>, method: &Method<'a>, depth: u8) -> Result<u64, Malformed> {
-    let (pool, mut hasher) = (&class.pool, Xxh3Default::new());
-    let instructions = without_agent_probes(class.bytecodes(method)?, pool)?;
+    let instructions = without_agent_probes(class.bytecodes(method)?, &class.pool)?;
+    let (pool, mut essence) = (&class.pool, Vec::with_capacity(16 * instructions.len()));
     let index_of = |offset: u32| instructions.partition_point(|each: &Instruction| each.offset < offset) as u32;
     for instruction in &instructions {
-        hasher.update(&[if instruction.opcode == LDC_W { LDC } else { instruction.opcode }]);
-        instruction.targets().for_each(|target| hasher.update(&index_of(target).to_le_bytes()));
+        essence.push(if instruction.opcode == LDC_W { LDC } else { instruction.opcode });
+        instruction.targets().for_each(|target| essence.extend(index_of(target).to_le_bytes()));
         for word in instruction.switch_words() {
             if let SwitchWord::Plain(key) = word {
-                hasher.update(&key.to_le_bytes());
+                essence.extend(key.to_le_bytes());
             }
         }
         let index = instruction.pool_index();
-        if let Ok(member) = pool.member(index) {
+        if index == 0 {
+            essence.extend(if instruction.targets().next().is_none() { instruction.bytes } else { &[] });
+        } else if let Ok(member) = pool.member(index) {
             // The compiler numbers anonymous classes and accessors through the class.
             [member.class, member.name]
                 .iter()
                 .flat_map(|name| name.split(u8::is_ascii_digit))
-                .for_each(|part| hasher.update(part));
+                .for_each(|part| essence.extend(part));
             let is_helper = |own: &&Method| {
                 (class.name, own.name, own.descriptor) == (member.class, member.name, member.descriptor)
             };
             let calls = depth > 0 && matches!(instruction.opcode, INVOKEVIRTUAL..=INVOKEINTERFACE);
             if let Some(helper) = class.methods().iter().filter(|_| calls).find(is_helper) {
-                hasher.update(&hash_with_helpers(class, helper, depth - 1).unwrap_or(0).to_le_bytes());
+                essence.extend(hash_with_helpers(class, helper, depth - 1).unwrap_or(0).to_le_bytes());
             }
         } else if let Ok(name) = pool.class_name(index).or_else(|_| pool.dynamic(index).map(|(name, _)| name)) {
-            name.split(u8::is_ascii_digit).for_each(|part| hasher.update(part));
+            name.split(u8::is_ascii_digit).for_each(|part| essence.extend(part));
         } else if let Ok(constant) = pool.constant(index) {
             match constant {
-                Constant::Bits(bits) => hasher.update(&bits.to_le_bytes()),
-                Constant::Text(text) => hasher.update(text),
+                Constant::Bits(bits) => essence.extend(bits.to_le_bytes()),
+                Constant::Text(text) => essence.extend(text),
                 Constant::Class => {}
             }
-        } else if index == 0 && instruction.targets().next().is_none() {
-            hasher.update(instruction.bytes);
         }
     }
-    Ok(hasher.digest())
+    Ok(xxh3_64(&essence))
 }

@@ -4,6 +4,7 @@ use rustc_hash::{FxHashMap, FxHashSet};
 
 use crate::chunk::Chunk;
 use crate::open_calls::{Exit, Frame, Head, OpenCalls, Surroundings};
+use crate::repeats::Repeater;
 use crate::signature::Signature;
 use crate::wire::{Corrupt, Reader, event};
 use crate::{
@@ -24,6 +25,7 @@ pub struct Decoder {
     free_lanes: Vec<usize>,
     parked_bytes: usize,
     calls: OpenCalls,
+    repeater: Repeater,
     /// Of scenarios that left a call open on some thread.
     postponed: Vec<Conclusion>,
     tally: Tally,
@@ -100,7 +102,7 @@ impl Decoder {
                 has_resumed = true;
                 continue;
             };
-            let exit = Exit { header, frame, entry_bytes: chunk.events };
+            let exit = Exit { header, frame, entry_bytes: chunk.events, repeater: Some(&mut self.repeater) };
             self.calls.exit(exit, signature, &self.definitions, &mut reader, observer)?;
         }
         self.park(index, chunk);
@@ -178,7 +180,7 @@ impl Decoder {
     ) -> Result<Reader<'bytes>, Corrupt> {
         let (frame, values) = self.resume(index)?;
         let (signature, entries) = (&self.signatures[frame.head.method.index()], &mut self.lanes[index].entries);
-        let exit = Exit { header, frame, entry_bytes: &entries[values..] };
+        let exit = Exit { header, frame, entry_bytes: &entries[values..], repeater: None };
         self.calls.exit(exit, signature, &self.definitions, &mut reader, observer)?;
         entries.truncate(values);
         Ok(reader)

@@ -1,11 +1,16 @@
 //! Calls that cross a border, as the analysis sees them.
 
-use crate::{Conclusion, Definitions, MethodId, PathStep, Reads, RoutineId, ScenarioId, SiteId, Slots, Value};
+use crate::{Conclusion, Definitions, MethodId, PathStep, Reads, Repeats, RoutineId, ScenarioId, SiteId, Slots, Value};
 
 /// Receives each thread's events in order. Threads interleave arbitrarily. Every call that is entered also ends.
 pub trait Observer {
     fn entered(&mut self, call: &Call<'_>);
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>);
+
+    /// An observer may take these in bulk, to the same effect.
+    fn repeated(&mut self, repeats: &Repeats<'_>) {
+        repeats.one_by_one(self);
+    }
 
     /// With `--branches`. A scenario gives each of its distinct steps at least once, and in the order of their first times.
     fn stepped(&mut self, _definitions: &Definitions, _scenario: ScenarioId, _routine: RoutineId, _step: PathStep) {}

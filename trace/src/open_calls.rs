@@ -1,5 +1,6 @@
 //! The open calls of the chunk at hand, with their values at entry.
 
+use crate::repeats::Repeater;
 use crate::signature::{ResultType, Signature};
 use crate::value_decoder::ValueDecoder;
 use crate::value_store::{Kind, Mark};
@@ -48,6 +49,8 @@ pub(crate) struct Exit<'bytes> {
     pub frame: Frame,
     /// All the bytes of the reader from which the call's entry came.
     pub entry_bytes: &'bytes [u8],
+    /// `None` for a call of an earlier chunk, which may have had another scenario.
+    pub repeater: Option<&'bytes mut Repeater>,
 }
 
 /// Some of a reader's bytes, by how many were left before and after them.
@@ -121,7 +124,7 @@ impl OpenCalls {
     #[inline(always)]
     pub fn exit(
         &mut self,
-        Exit { header, frame: Frame { head, mark, .. }, entry_bytes }: Exit<'_>,
+        Exit { header, frame: Frame { head, mark, .. }, entry_bytes, repeater }: Exit<'_>,
         signature: &Signature,
         definitions: &Definitions,
         reader: &mut Reader<'_>,
@@ -144,7 +147,13 @@ impl OpenCalls {
         };
         let exit = self.slots_at(exit_roots, signature);
         let reads = Reads((header >> event::READS_SHIFT) as u8);
-        observer.ended(&self.call(head, signature, definitions), &Ending { outcome, exit, reads });
+        let (call, ending) = (self.call(head, signature, definitions), Ending { outcome, exit, reads });
+        observer.ended(&call, &ending);
+        if let Some(repeater) = repeater
+            && repeater.is_due(head.method)
+        {
+            *reader = repeater.follow((&call, &ending), signature, *reader, observer);
+        }
         self.slots -= signature.slots;
         self.store.truncate(mark);
         Ok(())

@@ -107,7 +107,7 @@ impl<'a> Value<'a> {
             Kind::Integer => Data::Integer(node.bits as i64),
             Kind::Float => Data::Float(f32::from_bits(node.bits as u32)),
             Kind::Double => Data::Double(f64::from_bits(node.bits)),
-            Kind::Text => Data::Text(self.store.text_at(self.position)),
+            Kind::Text => Data::Text(self.text()),
             Kind::Object => Data::Object(Object(self)),
             Kind::List | Kind::Set | Kind::Map => Data::Collection(Collection(self)),
         }
@@ -119,6 +119,12 @@ impl<'a> Value<'a> {
         self.node().bits
     }
 
+    /// For a value known to be a text.
+    #[inline(always)]
+    pub fn text(self) -> Text<'a> {
+        self.store.text_at(self.position)
+    }
+
     /// True of a receiver or argument that was recorded alike at entry and at exit: one stored value serves as both. It
     /// says nothing about the parts that were not captured.
     #[inline]
@@ -126,8 +132,14 @@ impl<'a> Value<'a> {
         std::ptr::eq(self.store, other.store) && self.position == other.position
     }
 
+    /// See [`crate::Repeats::shifts`].
+    #[inline(always)]
+    pub fn shifted(self, shift: u32) -> Value<'a> {
+        self.store.value(self.position + shift)
+    }
+
     #[inline]
-    fn node(self) -> &'a Node {
+    pub(crate) fn node(self) -> &'a Node {
         &self.store.nodes[self.position as usize]
     }
 

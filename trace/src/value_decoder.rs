@@ -169,7 +169,7 @@ impl ValueDecoder<'_> {
 
     /// Most texts are short and ASCII. Those are handled as one block, without a loop.
     #[inline(always)]
-    fn text(&mut self, shape: ShapeId, reader: &mut Reader<'_>) -> Result<(), Corrupt> {
+    pub fn text(&mut self, shape: ShapeId, reader: &mut Reader<'_>) -> Result<(), Corrupt> {
         let mut after = *reader;
         let header = after.tag()?;
         if let (count @ 0..16, 0, Some(&bytes)) = (header >> 2, header & 3, after.rest().first_chunk()) {

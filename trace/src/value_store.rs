@@ -169,6 +169,21 @@ impl ValueStore {
         self.push(Kind::Text, Some(shape), (start as u64) << 32 | u64::from(length), length);
     }
 
+    /// Drops the value on top, which stands at `from`. If it is a text that was not cut, it replaces the one at `to`.
+    #[inline(always)]
+    pub(crate) fn move_whole_text(&mut self, from: u32, to: u32) -> bool {
+        let Node { bits, length, kind, span, .. } = self.nodes[from as usize];
+        self.nodes.truncate(from as usize);
+        let node = &mut self.nodes[to as usize];
+        (node.bits, node.length) = (bits, length);
+        kind == Kind::Text && span == 1
+    }
+
+    /// For a caller that replaces each text before it is read again.
+    pub(crate) fn forget_texts(&mut self) {
+        self.text.clear();
+    }
+
     pub(crate) fn set_held(&mut self, object: u32) {
         self.nodes[object as usize].whole = false;
     }

@@ -96,7 +96,16 @@ impl<'a> Reader<'a> {
     /// Passes over `expected`, if it comes next.
     #[inline(always)]
     pub fn skip(&mut self, expected: &[u8]) -> bool {
-        self.0.strip_prefix(expected).map(|rest| self.0 = rest).is_some()
+        let Some((next, rest)) = self.0.split_at_checked(expected.len()) else { return false };
+        // Most values are short, and two blocks that may overlap cost less than a call to `memcmp`.
+        let is_same = match expected.len() {
+            16..=32 => {
+                next.first_chunk::<16>() == expected.first_chunk() && next.last_chunk::<16>() == expected.last_chunk()
+            }
+            _ => next == expected,
+        };
+        self.0 = if is_same { rest } else { self.0 };
+        is_same
     }
 }
 

@@ -107,7 +107,7 @@ impl Classes {
 
         for (id, method) in (first_ids.method..).zip(&mut policy.methods) {
             secret_slots::mark(method, secret_names);
-            self.plans.set(id, method, component_id, &self.scope)?;
+            self.plans.set(id, method, component_id, &self.scope, output.is_trace())?;
             let is_targeted = || self.scope.is_targeted(&name, &method.name);
             output.sampler.iter().for_each(|sampler| sampler.enrol(id, component_id, is_targeted()));
         }

@@ -25,18 +25,19 @@ impl Plans {
         self.0.as_ptr() as usize
     }
 
-    /// `component` is 0 for a callback.
-    pub fn set(&self, id: u32, method: &Method, component: u32, scope: &Scope) -> Result<()> {
+    /// `component` is 0 for a callback, whose receiver only a trace shows.
+    pub fn set(&self, id: u32, method: &Method, component: u32, scope: &Scope, is_traced: bool) -> Result<()> {
         ensure!((id as usize) < MAX_METHODS, "more than {MAX_METHODS} methods are in scope; narrow it");
         let flags = u64::from(method.has_values) << 5
             | u64::from(scope.has_collections) << 6
             | u64::from(method.kind == MethodKind::Initializer) << 7
             | u64::from(method.kind == MethodKind::Instance) << 8
-            | u64::from(method.kind == MethodKind::Constructor) << 9;
+            | u64::from(method.kind == MethodKind::Constructor) << 9
+            | u64::from(component == 0 && method.has_receiver() && !is_traced) << 10;
         let depth = u64::from(scope.depth(method.component.as_deref()));
         // SAFETY: the word is aligned and inside the mapping, and no other Rust code accesses it.
         let word = unsafe { AtomicU64::from_ptr(self.0.as_mut_ptr().cast::<u64>().add(id as usize)) };
-        word.store(secret_bits(method) | u64::from(component) << 10 | flags | depth, Ordering::Release);
+        word.store(secret_bits(method) | u64::from(component) << 11 | flags | depth, Ordering::Release);
         Ok(())
     }
 }

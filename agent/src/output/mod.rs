@@ -102,6 +102,10 @@ impl Output {
         Ok(())
     }
 
+    pub fn is_trace(&self) -> bool {
+        self.trace.is_some()
+    }
+
     pub fn is_own_thread(&self) -> bool {
         self.thread.get() == Some(&thread::current().id())
     }

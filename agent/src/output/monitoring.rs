@@ -9,7 +9,7 @@ use precedent_options::Key;
 use precedent_secrets::Secrets;
 use precedent_store::job::Harvest;
 use precedent_store::model_file;
-use precedent_trace::{Call, Conclusion, Definitions, Ending, Observer, PathStep, RoutineId, Run, ScenarioId};
+use precedent_trace::{Call, Conclusion, Definitions, Ending, Observer, PathStep, Repeats, RoutineId, Run, ScenarioId};
 
 use super::live_findings::LiveFindings;
 use super::metrics::Metrics;
@@ -107,6 +107,11 @@ impl Observer for Observers<'_, '_> {
     fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
         self.0.ended(call, ending);
         self.1.iter_mut().for_each(|learner| learner.ended(call, ending));
+    }
+
+    fn repeated(&mut self, repeats: &Repeats<'_>) {
+        self.0.repeated(repeats);
+        self.1.iter_mut().for_each(|learner| learner.repeated(repeats));
     }
 
     fn stepped(&mut self, definitions: &Definitions, scenario: ScenarioId, routine: RoutineId, step: PathStep) {

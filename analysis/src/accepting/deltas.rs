@@ -119,14 +119,14 @@ impl Deltas {
 
     /// Makes the findings the precedent, without their consequences. Doing it again changes nothing.
     pub(super) fn accept<'a>(&self, findings: impl Iterator<Item = &'a Finding>, model: &mut Model) {
-        let mut amendments = Amendments::default();
+        let (mut amendments, mut outcomes) = (Amendments::default(), Vec::new());
         for finding in findings {
             if finding.kind == FindingKind::Unended
                 && let Some(method) = model.methods.get_mut(&finding.method_key())
             {
                 method.endings.unended = method.endings.unended.max(1);
             }
-            self.results.get(&finding.id).into_iter().for_each(|outcomes| outcomes.accept(&mut model.memory));
+            outcomes.extend(self.results.get(&finding.id));
             self.paths.get(&finding.id).into_iter().for_each(|paths| model.paths.accept(finding.method_key(), paths));
             let Some(Delta { owner, changes, .. }) = self.get(finding) else { continue };
             // Other work brings other values, and those of the learned work are as right as they were.
@@ -138,6 +138,7 @@ impl Deltas {
                 amendments.of_mut(owner).add(change, offenders);
             }
         }
+        NewOutcomes::accept(outcomes.into_iter(), &mut model.memory);
         model.accepted.adopt(amendments);
     }
 

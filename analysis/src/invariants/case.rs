@@ -1,6 +1,6 @@
 //! The ways in which a call can end. Witnesses are kept for each, and any condition is a union of them.
 
-use precedent_trace::{Call, Data, Definitions, Ending, Method, Outcome, ShapeId, Value};
+use precedent_trace::{Call, Data, Definitions, Ending, Method, Outcome, Repeats, ShapeId, Value};
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
@@ -59,6 +59,24 @@ impl BatchKey {
         };
         let has_changes = !call.entry.iter().zip(ending.exit.iter()).all(|(entry, exit)| entry.is_stored_with(exit));
         BatchKey { ending: key, has_changes }
+    }
+
+    #[inline(always)]
+    pub fn of_repeat(repeats: &Repeats<'_>, shift: u32, tells_sites_apart: bool) -> BatchKey {
+        BatchKey::of(&repeats.call, &Ending { outcome: repeats.outcome(shift), ..repeats.ending }, tells_sites_apart)
+    }
+
+    /// The first of these repeats that have this key, up to `most`.
+    #[inline(always)]
+    pub fn leading<'s>(self, repeats: &Repeats<'_>, shifts: &'s [u32], most: usize) -> &'s [u32] {
+        let shifts = &shifts[..most.min(shifts.len())];
+        let (Outcome::Returned { value: Some(result), .. }, EndingKey::Returned(kind, _)) =
+            (repeats.ending.outcome, self.ending)
+        else {
+            return shifts;
+        };
+        let is_alike = |&&shift: &&u32| ResultKind::of(result.shifted(shift), repeats.call.definitions) == kind;
+        &shifts[..shifts.iter().take_while(is_alike).count()]
     }
 
     pub fn case(self, definitions: &Definitions) -> Case {

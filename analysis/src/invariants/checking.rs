@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use precedent_trace::{Call, Definitions, Ending, MethodId, Run};
+use precedent_trace::{Call, Definitions, Ending, MethodId, Repeats, Run};
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::ValueModel;
@@ -16,7 +16,7 @@ use super::inference::infer;
 use super::law::Law;
 use super::outcomes::Outcomes;
 use super::subscripts::Columns;
-use super::table::Table;
+use super::table::{ONE_CALL, Shifts, Table};
 use super::variable::{Root, Sort, Variable};
 use super::violations::Judge;
 use super::wording::Wording;
@@ -121,31 +121,54 @@ impl<'model> ValueChecker<'model> {
 
     #[inline]
     pub fn observe(&mut self, call: &Call<'_>, ending: &Ending<'_>, occurrence: Occurrence, log: &mut FindingLog) {
-        let Some(Some(method)) = self.methods.get_mut(call.method.index()) else { return };
-        let key = BatchKey::of(call, ending, method.tells_sites_apart);
+        let key = |tells_sites_apart| BatchKey::of(call, ending, tells_sites_apart);
+        self.observe_alike((call, ending), key, |_, _| ONE_CALL, occurrence, log);
+    }
+
+    /// `occurrence` is that of the first.
+    pub fn observe_repeats(&mut self, repeats: &Repeats<'_>, mut occurrence: Occurrence, log: &mut FindingLog) {
+        let mut left = repeats.shifts;
+        while let Some(&shift) = left.first() {
+            let key = |tells_sites_apart| BatchKey::of_repeat(repeats, shift, tells_sites_apart);
+            let shifts = |key: BatchKey, room| key.leading(repeats, left, room);
+            let Some(taken) = self.observe_alike((&repeats.call, &repeats.ending), key, shifts, occurrence, log) else {
+                return;
+            };
+            (left, occurrence.position) = (&left[taken..], occurrence.position + taken as u64);
+        }
+    }
+
+    /// Gives the number of calls that `shifts` chose, when told their key and the room in its batch.
+    #[inline(always)]
+    fn observe_alike<S: Shifts>(
+        &mut self,
+        (call, ending): (&Call<'_>, &Ending<'_>),
+        key: impl FnOnce(bool) -> BatchKey,
+        shifts: impl FnOnce(BatchKey, usize) -> S,
+        first: Occurrence,
+        log: &mut FindingLog,
+    ) -> Option<usize> {
+        let method = self.methods.get_mut(call.method.index())?.as_mut()?;
+        let key = key(method.tells_sites_apart);
         let index =
             method.batches.iter().position(|(known, _)| *known == key).unwrap_or_else(|| method.add_batch(key, call));
         let batch = &mut method.batches[index].1;
+        let shifts = shifts(key, batch.columns.table.room());
+        let count = shifts.as_ref().len();
+        let occurrences = (0..count).map(|later| Occurrence { position: first.position + later as u64, ..first });
         if let Some(case) = &batch.new_ending {
-            let thrown = if let Case::Threw(class) = case { Some(class.as_str()) } else { None };
-            let subject = xxh3_64(thrown.unwrap_or_default().as_bytes());
-            let describe = || method.outcomes.describe(thrown);
-            let finding = log.report(call.definitions, occurrence, FindingKind::Exception, subject, describe);
-            if finding.count == 1 {
-                let (id, change) = (finding.id.clone(), Change::Ending(thrown.map(str::to_owned)));
-                log.deltas.of_method(id, &call.definitions[call.method]).add(change, Offenders::default());
+            occurrences.clone().for_each(|each| report_ending(case, &method.outcomes, call.definitions, each, log));
+        }
+        if !batch.rules.is_empty() {
+            if !std::mem::replace(&mut method.is_pending, true) {
+                self.pending.push(call.method);
+            }
+            batch.occurrences.extend(occurrences);
+            if batch.columns.table.push(call, ending, shifts) {
+                batch.check(method.model, &Judge { definitions: call.definitions, ambient: &self.ambient }, log);
             }
         }
-        if batch.rules.is_empty() {
-            return;
-        }
-        if !std::mem::replace(&mut method.is_pending, true) {
-            self.pending.push(call.method);
-        }
-        batch.occurrences.push(occurrence);
-        if batch.columns.table.push(call, ending) {
-            batch.check(method.model, &Judge { definitions: call.definitions, ambient: &self.ambient }, log);
-        }
+        Some(count)
     }
 
     pub fn flush(&mut self, definitions: &Definitions, log: &mut FindingLog) {
@@ -278,6 +301,17 @@ impl BatchChecker {
                     .for_each(|column| self.columns.table.keep_text(column, true));
             }
         }
+    }
+}
+
+#[cold]
+fn report_ending(case: &Case, outcomes: &Outcomes, definitions: &Definitions, at: Occurrence, log: &mut FindingLog) {
+    let thrown = if let Case::Threw(class) = case { Some(class.as_str()) } else { None };
+    let subject = xxh3_64(thrown.unwrap_or_default().as_bytes());
+    let finding = log.report(definitions, at, FindingKind::Exception, subject, || outcomes.describe(thrown));
+    if finding.count == 1 {
+        let (id, change) = (finding.id.clone(), Change::Ending(thrown.map(str::to_owned)));
+        log.deltas.of_method(id, &definitions[at.method]).add(change, Offenders::default());
     }
 }
 

@@ -126,7 +126,9 @@ impl Comparison {
 
     #[inline(always)]
     pub fn holds(self, left: i64, right: i64) -> bool {
-        (left.cmp(&right) == self.order) | (self.may_tie & (left == right))
+        (left < right) & self.order.is_lt()
+            | (left > right) & self.order.is_gt()
+            | (left == right) & (self.may_tie | self.order.is_eq())
     }
 
     pub fn reversed(self) -> Comparison {

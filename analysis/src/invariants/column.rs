@@ -5,6 +5,7 @@ use std::ops::Range;
 use precedent_trace::{Layout, Owner, Shape, Text};
 use xxhash_rust::xxh3::xxh3_64;
 
+use super::scans;
 use super::variable::Sort;
 
 /// One bit for each row of a batch.
@@ -94,10 +95,19 @@ impl<'a> Column<'a> {
     #[inline(always)]
     pub fn failing(self, holds: impl Fn(i64) -> bool) -> Rows {
         let all = if self.bulk.is_element { &self.bulk.elements[..] } else { self.cells };
-        if all.iter().fold(true, |all, &cell| all & holds(cell)) {
+        if scans::all(all, &holds) {
             return 0;
         }
         rows_where(self.present, |row| !self.at(row).iter().all(|&cell| holds(cell)))
+    }
+
+    /// For two single values: in how many of the rows that have both they pass the test.
+    #[inline(always)]
+    pub fn count_beside(self, other: Column<'_>, test: impl Fn(i64, i64) -> bool) -> u64 {
+        match self.present & other.present {
+            rows if rows.count_ones() as usize == self.cells.len() => scans::count_pairs(self.cells, other.cells, test),
+            rows => rows_where(rows, |row| test(self.cells[row], other.cells[row])).count_ones().into(),
+        }
     }
 
     #[inline]
@@ -143,6 +153,17 @@ pub(super) fn cell_of_text(text: Text<'_>) -> i64 {
     match text.cut {
         Some(hash) => hash as i64,
         None => text_cell(text.kept),
+    }
+}
+
+/// `bits` are as [`precedent_trace::Value::bits`] gives them.
+#[inline(always)]
+pub(super) fn cell_of_primitive(sort: Sort, bits: u64) -> i64 {
+    match sort {
+        Sort::Real => real_cell(f64::from_bits(bits)),
+        Sort::Float => real_cell(f32::from_bits(bits as u32).into()),
+        Sort::Boolean => (bits != 0).into(),
+        _ => bits as i64,
     }
 }
 

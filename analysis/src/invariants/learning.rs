@@ -1,6 +1,6 @@
 //! Folds batches of calls into witnesses.
 
-use precedent_trace::{Call, Definitions, Ending, MethodId, Run};
+use precedent_trace::{Call, Definitions, Ending, MethodId, Repeats, Run};
 use rustc_hash::FxHashMap;
 
 use super::arithmetic::ArithmeticLearner;
@@ -8,7 +8,7 @@ use super::case::{BatchKey, tells_sites_apart};
 use super::relation::{PairKind, Relation};
 use super::subscripts::{self, Columns};
 use super::summary::Summary;
-use super::table::Table;
+use super::table::{ONE_CALL, Table};
 use super::variable::{Root, Sort, Variable};
 use super::witnesses::Witnesses;
 use super::{ValueModel, candidates};
@@ -58,18 +58,23 @@ impl ValueLearner {
 
     #[inline]
     pub fn observe(&mut self, call: &Call<'_>, ending: &Ending<'_>) {
-        let method = entry_at(&mut self.methods, call.method.index()).get_or_insert_with(|| MethodLearner {
-            tells_sites_apart: tells_sites_apart(&call.definitions[call.method]),
-            batches: Vec::new(),
-        });
-        let key = BatchKey::of(call, ending, method.tells_sites_apart);
-        let index = method.batches.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
-            method.batches.push((key, BatchLearner::new(Table::new(call.entry.iter().len(), key.has_changes))));
-            method.batches.len() - 1
-        });
-        let batch = &mut method.batches[index].1;
-        if batch.columns.table.push(call, ending) {
+        let method = MethodLearner::among(&mut self.methods, call);
+        let batch = method.batch(BatchKey::of(call, ending, method.tells_sites_apart), call);
+        if batch.columns.table.push(call, ending, ONE_CALL) {
             batch.absorb(call.definitions, &self.ambient, &mut self.scratch);
+        }
+    }
+
+    pub fn observe_repeats(&mut self, repeats: &Repeats<'_>) {
+        let (method, mut left) = (MethodLearner::among(&mut self.methods, &repeats.call), repeats.shifts);
+        while let Some(&shift) = left.first() {
+            let key = BatchKey::of_repeat(repeats, shift, method.tells_sites_apart);
+            let batch = method.batch(key, &repeats.call);
+            let taken = key.leading(repeats, left, batch.columns.table.room());
+            if batch.columns.table.push(&repeats.call, &repeats.ending, taken) {
+                batch.absorb(repeats.call.definitions, &self.ambient, &mut self.scratch);
+            }
+            left = &left[taken.len()..];
         }
     }
 
@@ -84,6 +89,25 @@ impl ValueLearner {
             model.add(key.case(definitions), witnesses, Runs::Same);
         }
         model
+    }
+}
+
+impl MethodLearner {
+    #[inline(always)]
+    fn among<'m>(methods: &'m mut Vec<Option<MethodLearner>>, call: &Call<'_>) -> &'m mut MethodLearner {
+        entry_at(methods, call.method.index()).get_or_insert_with(|| MethodLearner {
+            tells_sites_apart: tells_sites_apart(&call.definitions[call.method]),
+            batches: Vec::new(),
+        })
+    }
+
+    #[inline(always)]
+    fn batch(&mut self, key: BatchKey, call: &Call<'_>) -> &mut BatchLearner {
+        let index = self.batches.iter().position(|(known, _)| *known == key).unwrap_or_else(|| {
+            self.batches.push((key, BatchLearner::new(Table::new(call.entry.iter().len(), key.has_changes))));
+            self.batches.len() - 1
+        });
+        &mut self.batches[index].1
     }
 }
 

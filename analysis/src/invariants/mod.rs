@@ -23,6 +23,7 @@ mod learning;
 mod outcomes;
 mod property;
 mod relation;
+mod scans;
 mod subscripts;
 mod summary;
 mod table;

@@ -3,6 +3,7 @@
 use super::arithmetic::ExactHull;
 use super::column::{Column, Rows, each_row, highest_cell, rows_where, variety_bit};
 use super::law::{Law, Operand, Oriented, divides};
+use super::scans;
 use super::summary::{Literal, Summary};
 use super::variable::{Sort, Variable};
 
@@ -167,19 +168,12 @@ impl Order {
 
     fn absorb(&mut self, kind: &PairKind, left: Column<'_>, right: Column<'_>) {
         let (rows, top) = (left.present & right.present, highest_cell(left.sort));
-        let mut batch = Order::default();
-        let mut has_lone_nan = false;
-        let mut compare = |left: i64, right: i64| {
-            batch.below += u64::from(left < right);
-            batch.above += u64::from(left > right);
-            has_lone_nan |= (left > top) != (right > top);
-        };
-        if std::ptr::eq(left.cells, right.cells) {
-            // One column serves a value at entry and at exit.
-        } else if rows.count_ones() as usize == left.cells.len() {
-            left.cells.iter().zip(right.cells).for_each(|(&left, &right)| compare(left, right));
-        } else {
-            each_row(rows).for_each(|row| compare(left.cells[row], right.cells[row]));
+        let (mut batch, mut has_lone_nan) = (Order::default(), false);
+        // One column may serve a value at entry and at exit.
+        if !std::ptr::eq(left.cells, right.cells) {
+            batch.below = left.count_beside(right, |left, right| left < right);
+            batch.above = left.count_beside(right, |left, right| left > right);
+            has_lone_nan = top < i64::MAX && left.count_beside(right, |left, right| (left > top) != (right > top)) > 0;
         }
         batch.equal = u64::from(rows.count_ones()) - batch.below - batch.above;
         if has_lone_nan || batch.equal < batch.count() && !left.sort.is_ordered() {
@@ -230,9 +224,7 @@ impl Laws {
             let [left, right] = if is_swapped { [right.cells, left.cells] } else { [left.cells, right.cells] };
             match law {
                 _ if is_one_column => !are_numbers && (law.is_reflexive() || law == Law::EachAtMost && !is_real),
-                Law::Differs if are_numbers => {
-                    left.iter().zip(right).fold(true, |all, (left, right)| all & (left != right))
-                }
+                Law::Differs if are_numbers => scans::count_pairs(left, right, |left, right| left == right) == 0,
                 _ => are_numbers && left.iter().zip(right).all(|(&left, &right)| divides(left, right)),
             }
         };

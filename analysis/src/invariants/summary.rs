@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::column::{Column, NULL, class_name, real_of, text_cell, variety_bit};
 use super::property::Properties;
+use super::scans;
 use super::variable::Sort;
 use crate::Runs;
 use crate::ambient::Ambient;
@@ -87,18 +88,22 @@ impl Summary {
         let (cells, sort) = (column.values(scratch), column.sort);
         let Some(&first) = cells.first() else { return };
         self.properties.absorb(column);
-        let is_constant = cells.iter().fold(0, |differences, &cell| differences | (cell ^ first)) == 0;
+        let (low, high) = scans::extremes(cells);
+        let is_constant = low == high;
         let samples = if is_constant { &cells[..1] } else { cells };
-        let hits_of =
-            |value| if is_constant { cells.len() } else { cells.iter().filter(|&&c| c == value).count() } as u64;
+        let hits_of = |value| match is_constant {
+            true => cells.len() as u64,
+            false => scans::count_pairs(cells, cells, |cell, _| cell == value),
+        };
         self.count += cells.len() as u64;
         if sort == Sort::Class {
             self.nulls += if is_constant && first != NULL { 0 } else { hits_of(NULL) };
         } else if self.variety != u32::MAX {
-            self.variety |= samples.iter().fold(0, |bits, &cell| bits | variety_bit(cell));
+            // A flag has no values but its extremes.
+            let distinct = if high.abs_diff(low) <= 1 { &[low, high] } else { cells };
+            self.variety |= distinct.iter().fold(0, |bits, &cell| bits | variety_bit(cell));
         }
         if sort.is_ordered() {
-            let (low, high) = samples.iter().fold((first, first), |(low, high), &cell| (low.min(cell), high.max(cell)));
             let extreme = |value, matters: bool| Seen {
                 value,
                 hits: if matters { hits_of(value) } else { 0 },

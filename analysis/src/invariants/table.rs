@@ -1,11 +1,11 @@
 //! Flattens a batch of one method's calls into columns. Once every path has been met, a call allocates nothing.
 
 use precedent_trace::{
-    Call, Collection, CollectionKind, Data, Definitions, Ending, Layout, Outcome, Primitive, ShapeId, Text, Value,
+    Call, Collection, CollectionKind, Data, Definitions, Ending, Layout, Outcome, Primitive, ShapeId, Value,
 };
 use rustc_hash::FxHashMap;
 
-use super::column::{Bulk, Column, NOT_NULL, NULL, Rows, cell_of_text, real_cell, rows_where};
+use super::column::{Bulk, Column, NOT_NULL, NULL, Rows, cell_of_primitive, cell_of_text, real_cell, rows_where};
 use super::contents;
 use super::variable::{ELEMENT_STEPS, Root, SORTS, Sort, Variable};
 
@@ -53,6 +53,14 @@ struct Member {
     sort: Sort,
 }
 
+/// The calls that fill the next rows, each by its [shift](precedent_trace::Repeats::shifts).
+pub(super) trait Shifts: AsRef<[u32]> + Copy {}
+
+impl<T: AsRef<[u32]> + Copy> Shifts for T {}
+
+/// A type of its own leaves no loop in the code for a single call.
+pub(super) const ONE_CALL: [u32; 1] = [0];
+
 const FIRST_CAPACITY: usize = 4;
 const BATCHES_TO_GROW: usize = 4;
 /// A table of many columns has fewer rows.
@@ -86,25 +94,25 @@ impl Table {
         }
     }
 
-    /// Adds a row, and says whether the batch is full.
+    /// Adds rows, for which there must be [room](Table::room), and says whether the batch is full.
     #[inline]
-    pub fn push(&mut self, call: &Call<'_>, ending: &Ending<'_>) -> bool {
+    pub fn push(&mut self, call: &Call<'_>, ending: &Ending<'_>, shifts: impl Shifts) -> bool {
         let definitions = call.definitions;
         for (slot, value) in call.entry.iter().enumerate() {
-            self.value(2 + 2 * slot as u32, value, definitions);
+            self.value(2 + 2 * slot as u32, value, definitions, shifts);
         }
         match ending.outcome {
-            Outcome::Returned { value: Some(value), .. } => self.value(0, value, definitions),
-            Outcome::Threw(exception) => self.contents(1, exception, definitions),
+            Outcome::Returned { value: Some(value), .. } => self.value(0, value, definitions, shifts),
+            Outcome::Threw(exception) => self.contents(1, exception, definitions, shifts),
             _ => {}
         }
         if self.has_changes {
             // A call can change what a slot holds, but not which value it is.
             for (slot, value) in ending.exit.iter().enumerate() {
-                self.contents(3 + 2 * slot as u32, value, definitions);
+                self.contents(3 + 2 * slot as u32, value, definitions, shifts);
             }
         }
-        self.end_row()
+        self.end_rows(shifts)
     }
 
     /// Adds a row of slots that have no exit, and says whether the batch is full.
@@ -113,8 +121,12 @@ impl Table {
         slots: impl Iterator<Item = (usize, Value<'a>)>,
         definitions: &Definitions,
     ) -> bool {
-        slots.for_each(|(slot, value)| self.member(2 + 2 * slot as u32, value, definitions));
-        self.end_row()
+        slots.for_each(|(slot, value)| self.member(2 + 2 * slot as u32, value, definitions, ONE_CALL));
+        self.end_rows(ONE_CALL)
+    }
+
+    pub fn room(&self) -> usize {
+        self.capacity - self.rows
     }
 
     pub fn rows(&self) -> usize {
@@ -185,32 +197,32 @@ impl Table {
     }
 
     #[inline(always)]
-    fn end_row(&mut self) -> bool {
-        self.rows += 1;
+    fn end_rows(&mut self, shifts: impl Shifts) -> bool {
+        self.rows += shifts.as_ref().len();
         self.rows == self.capacity
     }
 
     #[inline(always)]
-    fn value(&mut self, place: u32, value: Value<'_>, definitions: &Definitions) {
+    fn value(&mut self, place: u32, value: Value<'_>, definitions: &Definitions, shifts: impl Shifts) {
         let shape = value.shape();
         if let Some(shape) = shape {
-            self.cell(place, Sort::Class, shape.0.into());
+            self.fill(place, Sort::Class, shifts, |_| shape.0.into());
         }
-        let (sort, cell) = match value.data() {
-            Data::NotCaptured => return self.miss(place),
-            Data::Null => (Sort::Class, NULL),
-            Data::Masked | Data::Cycle => (Sort::Class, NOT_NULL),
-            Data::Boolean(boolean) => (Sort::Boolean, boolean.into()),
-            Data::Char(unit) => (Sort::Char, unit.into()),
-            Data::Integer(integer) => (Sort::Integer, integer),
-            Data::Float(real) => (Sort::Float, real_cell(real.into())),
-            Data::Double(real) => (Sort::Real, real_cell(real)),
-            Data::Text(text) => return self.text(place, text, shape.map(|shape| &definitions[shape].layout)),
+        let sort = match value.data() {
+            Data::Integer(_) => Sort::Integer,
+            Data::Boolean(_) => Sort::Boolean,
+            Data::Char(_) => Sort::Char,
+            Data::Float(_) => Sort::Float,
+            Data::Double(_) => Sort::Real,
+            Data::NotCaptured => return self.miss(place, shifts),
+            Data::Null => return self.fill(place, Sort::Class, shifts, |_| NULL),
+            Data::Masked | Data::Cycle => return self.fill(place, Sort::Class, shifts, |_| NOT_NULL),
+            Data::Text(_) => return self.text(place, value, shape.map(|shape| &definitions[shape].layout), shifts),
             Data::Object(object) => {
                 if let Some(identity) = object.identity().filter(|_| !object.is_held()) {
                     self.cell(place, Sort::Identity, identity.id as i64);
                 }
-                return self.contents(place, value, definitions);
+                return self.contents(place, value, definitions, shifts);
             }
             Data::Collection(collection) => {
                 if let Some(id) = collection.identity() {
@@ -219,28 +231,32 @@ impl Table {
                 return self.collection(place, collection, definitions);
             }
         };
-        self.cell(place, sort, cell);
+        self.fill(place, sort, shifts, |shift| cell_of_primitive(sort, value.shifted(shift).bits()));
     }
 
     #[inline(always)]
-    fn text(&mut self, place: u32, text: Text<'_>, layout: Option<&Layout>) {
+    fn text(&mut self, place: u32, value: Value<'_>, layout: Option<&Layout>, shifts: impl Shifts) {
+        let text = |shift| value.shifted(shift).text();
         match layout {
             Some(Layout::Enum) => {}
             Some(Layout::Known(known, _)) if known.is_number() => {
-                if let Ok(number) = text.kept.parse() {
+                if let Ok(number) = text(0).kept.parse() {
                     self.cell(place, Sort::Real, real_cell(number));
                 }
             }
-            _ => _ = self.cell(place, Sort::Length, text.length.into()),
+            _ => self.fill(place, Sort::Length, shifts, |shift| text(shift).length.into()),
         }
-        let cell = cell_of_text(text);
-        let column = self.cell(place, Sort::Text, cell);
-        if self.bulks[column].keeps_text {
-            self.bulks[column].keep(cell, text.kept, text.cut.is_none());
+        let column = self.column_of(place, Sort::Text);
+        for (row, &shift) in (self.rows..).zip(shifts.as_ref()) {
+            let (text, cell) = (text(shift), cell_of_text(text(shift)));
+            self.put(column, row, cell);
+            if self.bulks[column].keeps_text {
+                self.bulks[column].keep(cell, text.kept, text.cut.is_none());
+            }
         }
     }
 
-    fn contents(&mut self, place: u32, value: Value<'_>, definitions: &Definitions) {
+    fn contents(&mut self, place: u32, value: Value<'_>, definitions: &Definitions, shifts: impl Shifts) {
         match (value.data(), value.shape()) {
             (Data::Object(object), Some(shape)) if object.inspected().next().is_some() => {
                 let first = match self.places[place as usize].last_shape {
@@ -248,23 +264,17 @@ impl Table {
                     _ if self.places[place as usize].variable.depth >= MAX_DEPTH => return,
                     _ => self.members_of(place, shape, definitions),
                 };
-                let (row, capacity) = (self.rows, self.capacity);
                 for (index, value) in (first..).zip(object.inspected()) {
-                    let Member { place, column, sort } = self.members[index];
-                    let Some(present) = self.present.get_mut(column as usize) else {
-                        self.member(place, value, definitions);
-                        continue;
-                    };
-                    *present |= 1 << (row % Rows::BITS as usize);
-                    self.cells[column as usize * capacity + row] = match sort {
-                        Sort::Real => real_cell(f64::from_bits(value.bits())),
-                        Sort::Float => real_cell(f32::from_bits(value.bits() as u32).into()),
-                        _ => value.bits() as i64,
-                    };
+                    match self.members[index] {
+                        Member { place, column: NONE, .. } => self.member(place, value, definitions, shifts),
+                        Member { column, sort, .. } => self.fill_column(column as usize, shifts, |shift| {
+                            cell_of_primitive(sort, value.shifted(shift).bits())
+                        }),
+                    }
                 }
             }
             (Data::Object(_), Some(shape)) if !matches!(definitions[shape].layout, Layout::Inspectors(_)) => {
-                self.miss(place)
+                self.miss(place, shifts)
             }
             (Data::Collection(collection), _) => self.collection(place, collection, definitions),
             _ => {}
@@ -273,17 +283,17 @@ impl Table {
 
     /// A constructor's receiver at entry and an empty `Optional`'s value were not missed: there is none.
     #[inline(never)]
-    fn miss(&mut self, place: u32) {
+    fn miss(&mut self, place: u32, shifts: impl Shifts) {
         let variable = &self.places[place as usize].variable;
         if variable.depth > 0 && !variable.path.ends_with(".get()") {
-            self.cell(place, Sort::Missed, 0);
+            self.fill(place, Sort::Missed, shifts, |_| 0);
         }
     }
 
     /// Apart from [`Table::contents`], to keep its loop small.
     #[inline(never)]
-    fn member(&mut self, place: u32, value: Value<'_>, definitions: &Definitions) {
-        self.value(place, value, definitions);
+    fn member(&mut self, place: u32, value: Value<'_>, definitions: &Definitions, shifts: impl Shifts) {
+        self.value(place, value, definitions, shifts);
     }
 
     /// A map's keys are data, and never become part of a path.
@@ -308,24 +318,46 @@ impl Table {
             if self.places[place as usize].elements[step] == NONE {
                 self.places[place as usize].elements[step] = self.step(place, ELEMENT_STEPS[step].to_owned());
             }
-            self.value(self.places[place as usize].elements[step], element, definitions);
+            self.value(self.places[place as usize].elements[step], element, definitions, ONE_CALL);
         }
     }
 
-    /// Returns the column.
     #[inline(always)]
-    fn cell(&mut self, place: u32, sort: Sort, mut value: i64) -> usize {
-        let (is_element, column) = (self.places[place as usize].is_element, self.column_of(place, sort));
-        let (cell, present) = (&mut self.cells[column * self.capacity + self.rows], &mut self.present[column]);
-        if is_element {
-            let elements = &mut self.bulks[column].elements;
-            let start = if *present >> self.rows != 0 { *cell >> 32 } else { elements.len() as i64 };
+    fn fill(&mut self, place: u32, sort: Sort, shifts: impl Shifts, cell_at: impl Fn(u32) -> i64) {
+        if self.places[place as usize].is_element {
+            self.cell(place, sort, cell_at(0));
+        } else {
+            let column = self.column_of(place, sort);
+            self.fill_column(column, shifts, cell_at);
+        }
+    }
+
+    #[inline(always)]
+    fn fill_column(&mut self, column: usize, shifts: impl Shifts, cell_at: impl Fn(u32) -> i64) {
+        let shifts = shifts.as_ref();
+        let cells = &mut self.cells[column * self.capacity + self.rows..][..shifts.len()];
+        cells.iter_mut().zip(shifts).for_each(|(cell, &shift)| *cell = cell_at(shift));
+        self.present[column] |= Rows::MAX >> (Rows::BITS as usize - shifts.len()) << self.rows;
+    }
+
+    /// For what only a single call can have. Returns the column.
+    #[inline(always)]
+    fn cell(&mut self, place: u32, sort: Sort, value: i64) -> usize {
+        let column = self.column_of(place, sort);
+        self.put(column, self.rows, value);
+        column
+    }
+
+    #[inline(always)]
+    fn put(&mut self, column: usize, row: usize, mut value: i64) {
+        let (cell, present) = (&mut self.cells[column * self.capacity + row], &mut self.present[column]);
+        if let Bulk { is_element: true, elements, .. } = &mut self.bulks[column] {
+            let start = if *present >> row != 0 { *cell >> 32 } else { elements.len() as i64 };
             elements.push(value);
             value = start << 32 | elements.len() as i64;
         }
         *cell = value;
-        *present |= 1 << self.rows;
-        column
+        *present |= 1 << row;
     }
 
     #[inline(always)]

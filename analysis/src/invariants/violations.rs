@@ -7,6 +7,7 @@ use super::claim::Predicate;
 use super::column::{Column, LIBRARY_CLASS, NULL, Rows, class_name, highest_cell, rows_where};
 use super::law::{Law, Operand, divides};
 use super::property::{Property, characters_of};
+use super::scans;
 use super::summary::echoes;
 use super::variable::Sort;
 use crate::ambient::Ambient;
@@ -39,7 +40,7 @@ impl Judge<'_> {
             Predicate::Compares(comparison) => {
                 let top = highest_cell(left.sort);
                 let holds = |left: i64, right: i64| comparison.holds(left, right) & ((left > top) == (right > top));
-                if left.cells.iter().zip(right.cells).fold(true, |all, (&left, &right)| all & holds(left, right)) {
+                if left.count_beside(right, |left, right| !holds(left, right)) == 0 {
                     return 0;
                 }
                 rows_where(shared, |row| {
@@ -48,6 +49,11 @@ impl Judge<'_> {
             }
             Predicate::Obeys(Law::Divides)
                 if left.cells.iter().zip(right.cells).all(|(&left, &right)| divides(left, right)) =>
+            {
+                0
+            }
+            Predicate::Obeys(Law::Differs)
+                if !left.bulk.is_element && left.count_beside(right, |left, right| left == right) == 0 =>
             {
                 0
             }
@@ -60,6 +66,7 @@ impl Judge<'_> {
                     left.at(row).len() != right.at(row).len() || !left.at(row).iter().zip(right.at(row)).all(is_on_line)
                 })
             }
+            Predicate::Linear(terms) if scans::surely_cancel(terms, columns.iter().map(|column| column.cells)) => 0,
             Predicate::Linear(terms) => rows_where(shared, |row| {
                 sum(terms, columns.iter().map(|column| column.cells[row])) != 0 && !is_instant(left, row)
             }),

@@ -52,6 +52,18 @@ impl CallSequences {
         step.firm_symbol()
     }
 
+    /// For so many calls in a row that make none. Loops are cut short, so they soon add nothing.
+    pub fn repeated(&mut self, call: &Call<'_>, times: usize) {
+        let length = |this: &Self| this.lanes.get(call.lane).map(|lane| lane.steps.len());
+        for _ in 0..times {
+            let before = length(self);
+            self.entered(call);
+            if length(self) == before {
+                break;
+            }
+        }
+    }
+
     /// Moves the call's sequence into `sequence`. Returns false if it is not whole: the call never ended, or has gaps.
     #[inline(always)]
     pub fn ended(&mut self, call: &Call<'_>, ending: &Ending<'_>, sequence: &mut Vec<Step>) -> bool {

@@ -19,7 +19,7 @@ const MAX_REMEMBERED_VERDICTS: usize = 1024;
 pub(crate) struct OrderChecker {
     returning: Option<Automaton>,
     throwing: Option<Automaton>,
-    accepts_empty: bool,
+    pub accepts_empty: bool,
     allowances: Allowances,
     explainer: Explainer,
     verdicts: FxHashMap<Box<[Step]>, Vec<Departure>>,

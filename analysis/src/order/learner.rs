@@ -23,6 +23,10 @@ impl OrderLearner {
         }
     }
 
+    pub fn observe_empty(&mut self, calls: u64) {
+        self.empty += calls;
+    }
+
     pub fn finish(self, names: &Names, definitions: &Definitions) -> OrderModel {
         let mut model = OrderModel::default();
         if self.sequences.len() > MAX_SEQUENCES {

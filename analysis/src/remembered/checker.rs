@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
 
-use precedent_trace::{Call, Definitions, Ending, Run, ScenarioId};
+use precedent_trace::{Call, Definitions, Ending, Repeats, Run, ScenarioId};
 
 use super::code::outermost;
 use super::comparison::{Comparison, Difference, Surroundings};
@@ -51,14 +51,23 @@ impl<'model> ResultChecker<'model> {
 
     #[inline(always)]
     pub fn entered(&mut self, call: &Call<'_>, position: u64) {
+        if self.follows(call) {
+            self.recorder.entered(call, position);
+        }
+    }
+
+    pub fn passes_over(&mut self, repeats: &Repeats<'_>) -> bool {
+        !self.follows(&repeats.call) || self.recorder.passes_over(repeats)
+    }
+
+    #[inline(always)]
+    fn follows(&mut self, call: &Call<'_>) -> bool {
         let rerun = entry_at(&mut self.reruns, call.scenario.index()).get_or_insert_with(|| {
             let transcript = self.model.memory.transcripts.get(&call.definitions[call.scenario])?;
             Some(Box::new(Rerun::new(Index::of(transcript))))
         });
         // A new test may make objects that known ones use.
-        if rerun.is_some() || call.scenario.index() > 0 {
-            self.recorder.entered(call, position);
-        }
+        rerun.is_some() || call.scenario.index() > 0
     }
 
     #[inline(always)]

@@ -28,7 +28,7 @@ mod tree;
 mod verdicts;
 mod wording;
 
-use precedent_trace::{Call, Conclusion, Definitions, Ending, Run, ScenarioId, Verdict};
+use precedent_trace::{Call, Conclusion, Definitions, Ending, Repeats, Run, ScenarioId, Verdict};
 
 pub(crate) use checker::ResultChecker;
 pub use code::LearnedCode;
@@ -65,6 +65,10 @@ impl ResultLearner {
         if let Some(ended) = self.recorder.ended(call, ending) {
             self.recorder.keep(call, ended.record);
         }
+    }
+
+    pub fn passes_over(&mut self, repeats: &Repeats<'_>) -> bool {
+        self.recorder.passes_over(repeats)
     }
 
     pub fn configured(&mut self, scenario: ScenarioId, hash: u64) {

@@ -32,10 +32,13 @@ impl NewOutcomes {
     }
 
     /// They are enforced at once. What was unstable stays masked.
-    pub fn accept(&self, memory: &mut Memory) {
-        for (scenario, records) in &self.records {
+    pub fn accept<'a>(all: impl Iterator<Item = &'a NewOutcomes>, memory: &mut Memory) {
+        let mut by_scenario = BTreeMap::<&String, Transcript>::new();
+        for (scenario, records) in all.flat_map(|outcomes| &outcomes.records) {
+            by_scenario.entry(scenario).or_default().records.extend(records.values().cloned());
+        }
+        for (scenario, new) in by_scenario {
             let Some(old) = memory.transcripts.get_mut(scenario) else { continue };
-            let new = Transcript { records: records.values().cloned().collect(), ..Transcript::default() };
             let mut new = old.succeeded_by(new, |_, _| true).records;
             new.retain(|record| record.is_confirmed);
             let (in_step, out_of_step): (Vec<_>, Vec<_>) = new.iter().partition(|record| record.position > 0);

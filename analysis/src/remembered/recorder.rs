@@ -1,6 +1,6 @@
 //! Turns calls into records, in the same way for learning and for checking.
 
-use precedent_trace::{Call, Data, Definitions, Ending, MethodKind, Outcome, Run, ScenarioId};
+use precedent_trace::{Call, Data, Definitions, Ending, MethodKind, Outcome, Repeats, Run, ScenarioId};
 use rustc_hash::FxHashMap;
 
 use super::capture::Camera;
@@ -69,8 +69,7 @@ impl<'model> Recorder<'model> {
             .get_or_insert_with(|| Habits::of(&call.definitions[call.method]));
         let draft = entry_at(&mut self.drafts, call.scenario.index()).get_or_insert_default();
         let calls = entry_at(&mut draft.calls, call.method.index());
-        let has_room = *calls < MAX_CALLS_OF_A_METHOD && draft.weight < MAX_BYTES && call.nesting < MAX_NESTING;
-        if habits.role == Role::Remembered && has_room {
+        if habits.role == Role::Remembered && has_room(call, *calls, draft.weight) {
             *calls += 1;
             return self.open(call, position);
         }
@@ -97,6 +96,14 @@ impl<'model> Recorder<'model> {
             return None;
         }
         self.close(call, ending)
+    }
+
+    /// Takes note of repeats that are not recorded, and says whether these are such.
+    pub fn passes_over(&mut self, Repeats { call, ending, .. }: &Repeats<'_>) -> bool {
+        let is_ignored = matches!(self.habits.get(call.method.index()), Some(Some(Habits { role: Role::Ignored, .. })));
+        let draft = self.draft(call.scenario);
+        (is_ignored || !has_room(call, *entry_at(&mut draft.calls, call.method.index()), draft.weight))
+            && self.ended(call, ending).is_none()
     }
 
     /// Keeps the record of a call that has ended.
@@ -227,4 +234,10 @@ impl<'model> Recorder<'model> {
     fn draft(&mut self, scenario: ScenarioId) -> &mut Draft {
         entry_at(&mut self.drafts, scenario.index()).get_or_insert_default()
     }
+}
+
+/// `calls` of its method are recorded in its scenario, whose records have that `weight`.
+#[inline(always)]
+fn has_room(call: &Call<'_>, calls: u16, weight: usize) -> bool {
+    calls < MAX_CALLS_OF_A_METHOD && weight < MAX_BYTES && call.nesting < MAX_NESTING
 }

@@ -1,7 +1,7 @@
 //! Each verb, importer and report on an input, and on ten times as much.
 
-use std::fmt::Write;
-use std::fs;
+use std::fs::{self, File};
+use std::io::{BufWriter, Write};
 
 use anyhow::{Result, ensure};
 
@@ -90,8 +90,10 @@ fn write_classes(lab: &Lab, count: usize) -> Result<()> {
     Ok(())
 }
 
+/// As a stream, since a child's peak memory counts from its parent's.
 fn write_lines(lab: &Lab, count: usize) -> Result<()> {
-    let (mut random, mut log, mut sequences) = (Random(7), String::new(), String::new());
+    let file = |name| File::create(lab.path(name)).map(BufWriter::new);
+    let (mut random, mut log, mut sequences) = (Random(7), file("good.log")?, file("good.txt")?);
     for line in 0..count {
         let (job, step) = (line / 5, ["queued by", "started on", "read from", "wrote to", "ended on"][line % 5]);
         let (second, host, bytes) = (line / 4000 % 60, random.below(40), random.below(90_000));
@@ -105,5 +107,5 @@ fn write_lines(lab: &Lab, count: usize) -> Result<()> {
             ["read ", "seek read ", "write flush "][random.below(3)].repeat(1 + random.below(9))
         )?;
     }
-    Ok(fs::write(lab.path("good.log"), log).and_then(|()| fs::write(lab.path("good.txt"), sequences))?)
+    Ok(log.flush().and(sequences.flush())?)
 }

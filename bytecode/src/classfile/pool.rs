@@ -98,7 +98,13 @@ impl<'a> Pool<'a> {
         self.utf8(self.entry(index, &[tag::CLASS])?.u16()?)
     }
 
+    /// Passes ask this of every instruction, and most have no constant.
+    #[inline(always)]
     pub(crate) fn member(&self, index: u16) -> Result<Member<'a>, Malformed> {
+        if index == 0 { Err(Malformed("a member has the index 0")) } else { self.member_at(index) }
+    }
+
+    fn member_at(&self, index: u16) -> Result<Member<'a>, Malformed> {
         let mut entry = self.entry(index, &[tag::FIELD, tag::METHOD, tag::INTERFACE_METHOD])?;
         let class = self.class_name(entry.u16()?)?;
         let (name, descriptor) = self.name_and_type(entry.u16()?)?;

@@ -1,6 +1,9 @@
 //! Finds the instructions that change what a field holds.
 
 use std::ops::Range;
+use std::sync::LazyLock;
+
+use rustc_hash::FxHashSet;
 
 use super::origins::{Origin, follow, of_field};
 use crate::classfile::code::Code;
@@ -86,8 +89,8 @@ fn null_branch(code: &Code, test: &Instruction) -> Option<Range<u32>> {
 }
 
 fn mutates(callee: Member) -> bool {
-    let begins_with = |verb: &str| {
-        callee.name.strip_prefix(verb.as_bytes()).is_some_and(|rest| !rest.first().is_some_and(u8::is_ascii_lowercase))
-    };
-    !IMMUTABLE.contains(&callee.class) && MUTATING_VERBS.split(' ').any(begins_with)
+    static VERBS: LazyLock<FxHashSet<&[u8]>> = LazyLock::new(|| MUTATING_VERBS.split(' ').map(str::as_bytes).collect());
+    let ends_a_word = |&end: &usize| !callee.name.get(end).is_some_and(u8::is_ascii_lowercase);
+    !IMMUTABLE.contains(&callee.class)
+        && (1..=callee.name.len()).filter(ends_a_word).any(|end| VERBS.contains(&callee.name[..end]))
 }

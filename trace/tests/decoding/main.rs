@@ -12,7 +12,7 @@ use proptest::test_runner::{Config, RngSeed};
 use writing::{Reference, decoder, entry, exit, references};
 
 /// Reads every part of every value.
-#[derive(Default)]
+#[derive(Debug, Default, PartialEq)]
 struct Reading {
     entered: Vec<Argument>,
     ended: Vec<Argument>,
@@ -129,6 +129,21 @@ proptest! {
             prop_assert_eq!(&reading.ended[index], &alone(after));
             prop_assert_eq!(reading.was_shared[index], before == after);
         }
+    }
+
+    #[test]
+    fn a_loop_reads_as_its_calls_do_in_chunks_of_their_own(
+        usual in references(),
+        rare in references(),
+        variations in vec((0..40u8, any::<i64>(), "[a-z]{0,20}|\\PC{0,3}"), 100),
+    ) {
+        let call = |(kind, number, text): &(u8, i64, String)| {
+            let varied = usual.with_leaves(*number, text);
+            let (before, after) = (if *kind == 0 { &rare } else { &varied }, if *kind <= 1 { &rare } else { &varied });
+            [entry(*number, before), exit(1, after)].concat()
+        };
+        let calls: Vec<Vec<u8>> = variations.iter().map(call).collect();
+        prop_assert_eq!(read(&[calls.concat()]), read(&calls));
     }
 
     #[test]

@@ -28,6 +28,18 @@ const OBJECT: u64 = 13;
 const SET: u64 = 14;
 const MAP: u64 = 15;
 
+impl Reference {
+    /// The same form, with other numbers and texts.
+    pub fn with_leaves(&self, number: i64, text: &str) -> Reference {
+        match self {
+            Reference::Number(_) => Reference::Number(number / 3),
+            Reference::Text(_) => Reference::Text(text.to_owned()),
+            Reference::Object(_, part) => Reference::Object(number / 5, part.with_leaves(number / 7, text).into()),
+            other => other.clone(),
+        }
+    }
+}
+
 pub fn decoder() -> Decoder {
     let part = |primitive: Option<_>| Inspector { name: "part".into(), primitive, is_bare: primitive.is_some() };
     let layouts = [

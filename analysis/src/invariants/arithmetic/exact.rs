@@ -3,6 +3,8 @@
 //! It is kept modulo a large prime, in reduced row echelon form. That is exact, cannot overflow, and has one form
 //! whatever the order of the points.
 
+use crate::invariants::scans;
+
 const PRIME: i128 = (1 << 55) - 55;
 /// Fractions up to the square root of half the prime are told apart by their residues.
 const LARGEST_PART: i128 = 1 << 27;
@@ -76,6 +78,9 @@ impl ExactHull {
     pub fn add_columns(&mut self, columns: &[&[i64]]) {
         let rows = columns.first().map_or(0, |column| column.len());
         let breaks = |equation: &Vec<i64>| {
+            if scans::surely_cancel(equation, columns.iter().copied()) {
+                return false;
+            }
             let mut sums = [i128::from(equation[self.width]); 64];
             for (&coefficient, column) in equation.iter().zip(columns).filter(|(coefficient, _)| **coefficient != 0) {
                 sums.iter_mut()

@@ -57,8 +57,8 @@ pub fn write_report(output: &mut dyn Write, report: &Report<'_>) -> Result<()> {
         lines: lines(finding),
         drawing,
     });
-    let first_in =
-        |class: &str| report.findings.iter().find(|it| it.method_key().class == class).map(|it| it.id.clone());
+    let firsts: BTreeMap<_, _> = report.findings.iter().rev().map(|it| (it.method_key().class, &it.id)).collect();
+    let first_in = |class: &str| firsts.get(class).map(|&id| id.clone());
     Page { report, kinds, cards: cards.collect(), map: components::map(report.model, &report.findings, first_in) }
         .write_into(output)
 }

@@ -61,7 +61,7 @@ final class Flattener {
             lastVerdict = Secrets.CLEAN;
             boolean isSecret = Plan.isSecretReference(plan, i - from) || (followsName && Texts.isText(value));
             int appearance = i == from && Plan.isInstanceMethod(plan) ? Identities.CALLED : Identities.MENTIONED;
-            at = root(at, value, Plan.depth(plan), isSecret, false, appearance);
+            at = root(at, value, depthOf(plan, i - from), isSecret, false, appearance);
             followsName = lastVerdict >= Secrets.NAME && value instanceof String;
         }
         end();
@@ -79,7 +79,7 @@ final class Flattener {
         for (int i = from; i < to; i++) {
             boolean isSecret = Plan.isSecretReference(plan, i - from) || (i > from && Texts.isText(references[i]) && asksForSecret(references, i - 1, i));
             int appearance = i == from && Plan.isConstructor(plan) ? Identities.CONSTRUCTED : Identities.MENTIONED;
-            at = root(at, references[i], Plan.depth(plan), isSecret, true, appearance);
+            at = root(at, references[i], depthOf(plan, i - from), isSecret, true, appearance);
         }
         end();
         return at;
@@ -149,6 +149,12 @@ final class Flattener {
         }
     }
 
+    /** Negated for a receiver whose state no model reads, unless it belongs to a component. */
+    @ForceInline
+    private static int depthOf(long plan, int index) {
+        return index == 0 && Plan.ignoresReceiver(plan) ? -Plan.depth(plan) : Plan.depth(plan);
+    }
+
     /** As {@code getProperty("password")} does. */
     @ForceInline
     private static boolean asksForSecret(Object[] references, int from, int to) {
@@ -173,6 +179,9 @@ final class Flattener {
                 return value(at, value, depth, 0, false);
             }
             Shape shape = Shapes.of(value);
+            if (depth < 0) {
+                depth = shape.is(Shape.IDENTIFIED) ? -depth : 0;
+            }
             if (shape.kind == Shape.OBJECT && depth > 0 && fits(at, shape)) {
                 return object(shape.is(Shape.IDENTIFIED) ? Identities.write(at, value, appearance) : at, value, shape, depth, 0);
             }

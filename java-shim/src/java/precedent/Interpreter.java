@@ -3,6 +3,8 @@ package java.precedent;
 import static java.precedent.Memory.UNSAFE;
 
 import java.lang.reflect.Array;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /** Runs the agent's programs on a {@link Machine}. It does not recurse, so the application's stack is no limit. */
 final class Interpreter {
@@ -44,11 +46,15 @@ final class Interpreter {
 
     private Interpreter() {}
 
-    /** Runs a program of one argument, and leaves its result in the first slot. Returns whether that is a reference. */
+    /**
+     * Runs a program of one argument, and leaves its result in the first slot. Returns whether that is a reference.
+     *
+     * <p>The common operations are told apart by comparisons. One switch over all would be an indirect jump, which virtual
+     * machines that guard against speculation never predict, and the JIT would compile the whole again for each rare case.
+     */
     static boolean run(Machine machine, Link program, Object argument) throws InstantiationException {
         final long[] numbers = machine.numbers;
         final Object[] references = machine.references;
-        final Sandbox sandbox = machine.sandbox;
         references[0] = argument;
         long[] steps = program.steps;
         int base = 0;
@@ -58,146 +64,162 @@ final class Interpreter {
         int paid = 0;
         while (true) {
             long step = steps[next++];
+            int operation = (int) step & 0xff;
             int detail = (int) step >>> 8;
             int operand = (int) (step >> 32);
-            switch ((int) step & 0xff) {
-                case PUSH:
-                    numbers[top] = operand;
-                    top += detail;
+            if (operation == LOAD_REFERENCE) {
+                references[top++] = references[base + operand];
+                continue;
+            } else if (operation == GET_FIELD) {
+                machine.sandbox.getField(machine.linkOf(program, next - 1), numbers, references, top - 1);
+                top += detail - 1;
+                continue;
+            } else if (operation < JUMP) {
+                top = common(machine, operation, detail, operand, base, top);
+                continue;
+            } else if (operation == COMPARE) {
+                top -= detail >> 3;
+                long other = detail >> 3 == 2 ? numbers[top + 1] : 0;
+                if ((detail & (numbers[top] < other ? 1 : numbers[top] == other ? 2 : 4)) == 0) {
                     continue;
-                case HIGH_BITS:
-                    numbers[top - 2] = (long) operand << 32 | (numbers[top - 2] & 0xffffffffL);
+                }
+            } else if (operation == COMPARE_REFERENCES) {
+                top -= detail >> 3;
+                if ((detail & (references[top] == (detail >> 3 == 2 ? references[top + 1] : null) ? 2 : 1)) == 0) {
                     continue;
-                case PUSH_NULL:
-                    references[top++] = null;
+                }
+            } else if (operation == RETURN) {
+                if (operand != 0) {
+                    references[base] = references[top - 1];
+                } else {
+                    numbers[base] = numbers[top - detail];
+                }
+                if (machine.depth == 0) {
+                    return operand != 0;
+                }
+                top = base + detail;
+                program = machine.callers[--machine.depth];
+                steps = program.steps;
+                base = machine.bases[machine.depth];
+                operand = machine.resumptions[machine.depth];
+            } else if (operation == OBTAIN) {
+                int first = top - (detail & 1023);
+                if (detail >> 12 != 0 && references[first] == null) {
+                    throw Refusal.THROWS;
+                }
+                Link callee = machine.select(machine.linkOf(program, next - 1), first);
+                if (callee.kind != Link.PROGRAM) {
+                    machine.perform(callee, program, first, top);
+                    top = first + (detail >> 10 & 3);
                     continue;
-                case LOAD:
-                    numbers[top] = numbers[base + operand];
-                    top += detail;
-                    continue;
-                case LOAD_REFERENCE:
-                    references[top++] = references[base + operand];
-                    continue;
-                case STORE:
-                    numbers[base + operand] = numbers[top -= detail];
-                    continue;
-                case STORE_REFERENCE:
-                    references[base + operand] = references[--top];
-                    continue;
-                case INCREMENT:
-                    numbers[base + detail] = (int) numbers[base + detail] + operand;
-                    continue;
-                case POP:
-                    top -= detail;
-                    continue;
-                case DUPLICATE:
-                    machine.duplicate(top, detail, operand);
-                    top += detail;
-                    continue;
-                case COMPUTE:
-                    long last = numbers[top - (detail >> 4 & 15)];
-                    top -= detail & 15;
-                    numbers[top] = Arithmetic.apply(operand, numbers[top], last);
-                    top += detail >> 8;
-                    continue;
-                case JUMP:
-                    break;
-                case COMPARE:
-                    top -= detail >> 3;
-                    long other = detail >> 3 == 2 ? numbers[top + 1] : 0;
-                    if ((detail & (numbers[top] < other ? 1 : numbers[top] == other ? 2 : 4)) == 0) {
-                        continue;
-                    }
-                    break;
-                case COMPARE_REFERENCES:
-                    top -= detail >> 3;
-                    if ((detail & (references[top] == (detail >> 3 == 2 ? references[top + 1] : null) ? 2 : 1)) == 0) {
-                        continue;
-                    }
-                    break;
-                case RETURN:
-                    if (operand != 0) {
-                        references[base] = references[top - 1];
-                    } else {
-                        numbers[base] = numbers[top - detail];
-                    }
-                    if (machine.depth == 0) {
-                        return operand != 0;
-                    }
-                    top = base + detail;
-                    program = machine.callers[--machine.depth];
-                    steps = program.steps;
-                    base = machine.bases[machine.depth];
-                    operand = machine.resumptions[machine.depth];
-                    break;
-                case OBTAIN:
-                    int first = top - (detail & 1023);
-                    if (detail >> 12 != 0 && references[first] == null) {
-                        throw Refusal.THROWS;
-                    }
-                    Link callee = machine.select(machine.linkOf(program, next - 1), first);
-                    if (callee.kind != Link.PROGRAM) {
-                        machine.perform(callee, program, first, top);
-                        top = first + (detail >> 10 & 3);
-                        continue;
-                    }
-                    machine.suspend(program, base, next);
-                    program = callee;
-                    steps = program.steps;
-                    base = first;
-                    top = machine.enter(program, base);
-                    operand = 0;
-                    break;
-                case GET_FIELD:
-                    sandbox.getField(machine.linkOf(program, next - 1), numbers, references, top - 1);
-                    top += detail - 1;
-                    continue;
-                case PUT_FIELD:
-                    top -= detail;
-                    sandbox.putField(machine.linkOf(program, next - 1), references[top], numbers[top + 1], references[top + 1]);
-                    continue;
-                case GET_ELEMENT:
-                    top -= 2;
-                    if (references[top] instanceof Object[]) {
-                        references[top] = ((Object[]) references[top])[(int) numbers[top + 1]];
-                    } else {
-                        numbers[top] = Sandbox.primitiveElement(references[top], (int) numbers[top + 1]);
-                    }
-                    top += detail;
-                    continue;
-                case PUT_ELEMENT:
-                    top -= detail;
-                    sandbox.putElement(references[top], (int) numbers[top + 1], numbers[top + 2], references[top + 2]);
-                    continue;
-                case LENGTH:
-                    numbers[top - 1] = Array.getLength(references[top - 1]);
-                    continue;
-                case NEW:
-                    references[top++] = sandbox.adopt(UNSAFE.allocateInstance(machine.linkOf(program, next - 1).type()));
-                    continue;
-                case NEW_ARRAY:
-                    top -= detail;
-                    references[top] = sandbox.newArray(machine.linkOf(program, next - 1).type(), numbers, top, top + detail);
-                    top++;
-                    continue;
-                case CAST:
-                    if (references[top - 1] != null && !Closure.isInstance(machine.linkOf(program, next - 1).type(), references[top - 1])) {
-                        throw Refusal.THROWS;
-                    }
-                    continue;
-                case INSTANCE_OF:
-                    Object tested = references[top - 1];
-                    numbers[top - 1] = tested != null && Closure.isInstance(machine.linkOf(program, next - 1).type(), tested) ? 1 : 0;
-                    continue;
-                case CAPTURED:
-                    top = machine.unpack((Closure) references[base], top);
-                    continue;
-                default:
-                    throw Refusal.numbered(operand);
+                }
+                machine.suspend(program, base, next);
+                program = callee;
+                steps = program.steps;
+                base = first;
+                top = machine.enter(program, base);
+                operand = 0;
+            } else if (operation != JUMP) {
+                top = onHeap(machine, program, next - 1, base, top);
+                continue;
             }
             machine.budget.take(next - paid);
             next = operand;
             paid = operand;
+        }
+    }
+
+    /** Returns the new top of the stack, as the next two do. */
+    @ForceInline
+    private static int common(Machine machine, int operation, int detail, int operand, int base, int top) {
+        long[] numbers = machine.numbers;
+        if (operation == LOAD || operation == PUSH) {
+            numbers[top] = operation == PUSH ? operand : numbers[base + operand];
+            return top + detail;
+        } else if (operation == STORE) {
+            numbers[base + operand] = numbers[top - detail];
+            return top - detail;
+        } else if (operation == COMPUTE) {
+            int first = top - (detail & 15);
+            numbers[first] = Arithmetic.apply(operand, numbers[first], numbers[top - (detail >> 4 & 15)]);
+            return first + (detail >> 8);
+        }
+        return onStack(machine, operation, detail, operand, base, top);
+    }
+
+    @DontInline
+    private static int onStack(Machine machine, int operation, int detail, int operand, int base, int top) {
+        long[] numbers = machine.numbers;
+        switch (operation) {
+            case HIGH_BITS:
+                numbers[top - 2] = (long) operand << 32 | (numbers[top - 2] & 0xffffffffL);
+                return top;
+            case PUSH_NULL:
+                machine.references[top] = null;
+                return top + 1;
+            case STORE_REFERENCE:
+                machine.references[base + operand] = machine.references[top - 1];
+                return top - 1;
+            case INCREMENT:
+                numbers[base + detail] = (int) numbers[base + detail] + operand;
+                return top;
+            case DUPLICATE:
+                machine.duplicate(top, detail, operand);
+                return top + detail;
+            case POP:
+            default:
+                return top - detail;
+        }
+    }
+
+    @DontInline
+    private static int onHeap(Machine machine, Link program, int step, int base, int top) throws InstantiationException {
+        long[] numbers = machine.numbers;
+        Object[] references = machine.references;
+        Sandbox sandbox = machine.sandbox;
+        int operation = (int) program.steps[step] & 0xff;
+        int detail = (int) program.steps[step] >>> 8;
+        if (operation == GET_ELEMENT) {
+            top -= 2;
+            if (references[top] instanceof Object[]) {
+                references[top] = ((Object[]) references[top])[(int) numbers[top + 1]];
+            } else {
+                numbers[top] = Sandbox.primitiveElement(references[top], (int) numbers[top + 1]);
+            }
+            return top + detail;
+        }
+        switch (operation) {
+            case PUT_FIELD:
+                top -= detail;
+                sandbox.putField(machine.linkOf(program, step), references[top], numbers[top + 1], references[top + 1]);
+                return top;
+            case PUT_ELEMENT:
+                top -= detail;
+                sandbox.putElement(references[top], (int) numbers[top + 1], numbers[top + 2], references[top + 2]);
+                return top;
+            case LENGTH:
+                numbers[top - 1] = Array.getLength(references[top - 1]);
+                return top;
+            case NEW:
+                references[top] = sandbox.adopt(UNSAFE.allocateInstance(machine.linkOf(program, step).type()));
+                return top + 1;
+            case NEW_ARRAY:
+                top -= detail;
+                references[top] = sandbox.newArray(machine.linkOf(program, step).type(), numbers, top, top + detail);
+                return top + 1;
+            case CAST:
+            case INSTANCE_OF:
+                Object tested = references[top - 1];
+                boolean isInstance = tested != null && Closure.isInstance(machine.linkOf(program, step).type(), tested);
+                if (operation == CAST && tested != null && !isInstance) {
+                    throw Refusal.THROWS;
+                }
+                numbers[top - 1] = isInstance ? 1 : 0;
+                return top;
+            case CAPTURED:
+                return machine.unpack((Closure) references[base], top);
+            default:
+                throw Refusal.numbered((int) (program.steps[step] >> 32));
         }
     }
 }

@@ -50,6 +50,9 @@ final class Link extends WeakReference<Object> {
     /** Nothing else may hold an interned text. */
     final String text;
 
+    /** For a virtual call, where it last went. */
+    Link lastTarget;
+
     // For a getter. Threads race on these, which at worst repeats a report or an attempt.
     /** A bit for each outcome that the agent has been told of. */
     int reported;

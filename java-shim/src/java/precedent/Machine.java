@@ -2,12 +2,15 @@ package java.precedent;
 
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /** The state of an evaluation: its slots, its calls, and what is done for a link that is no program. */
 final class Machine {
     private static final int SLOTS = 2048;
     private static final int MAX_DEPTH = 128;
     private static final int RECENT_LINKS = 512;
+    private static final int PLACES_OF_A_LINK = 4;
     private static final int REAL_CALL_STEPS = 48;
     /** In the last byte of a member's types. */
     private static final int INSTANCE_METHOD = 3;
@@ -82,27 +85,40 @@ final class Machine {
     }
 
     /** The link of a program's step, unless it is a refusal. */
+    @ForceInline
     Link linkOf(Link program, int step) {
         Link link = program.links[step];
-        if (link == null) {
-            link = accepted(find(program.type(), (int) (program.steps[step] >> 32)));
-            program.links[step] = link;
-        }
-        return link;
+        return link != null ? link : linkFirst(program, step);
+    }
+
+    @DontInline
+    private Link linkFirst(Link program, int step) {
+        return program.links[step] = accepted(find(program.type(), (int) (program.steps[step] >> 32)));
     }
 
     Link find(Class<?> from, int symbol) {
         int index = (System.identityHashCode(from) + 31 * symbol) & (RECENT_LINKS - 1);
-        Link link = recentLinks[index];
-        if (link != null && link.symbol == symbol && link.from.get() == from) {
-            return link;
+        // With one place for each, some two of a large object's getters would evict each other in every event.
+        for (int i = 0; i < PLACES_OF_A_LINK; i++) {
+            Link link = recentLinks[index ^ i];
+            if (link != null && link.symbol == symbol && link.from.get() == from) {
+                return link;
+            }
         }
+        return findAnew(from, symbol, index);
+    }
+
+    @DontInline
+    private Link findAnew(Class<?> from, int symbol, int index) {
         requireRoom();
-        link = Linker.known(from, symbol);
+        Link link = Linker.known(from, symbol);
         if (link == null) {
             link = Linker.create(from, symbol);
         }
         if (link.isLasting()) {
+            for (int i = PLACES_OF_A_LINK - 1; i > 0; i--) {
+                recentLinks[index ^ i] = recentLinks[index ^ i - 1];
+            }
             recentLinks[index] = link;
         } else {
             hasLinkedInVain = true;
@@ -118,11 +134,19 @@ final class Machine {
     }
 
     /** What a call goes to, for the receiver in the slot. */
+    @ForceInline
     Link select(Link call, int slot) {
         if (call.kind != Link.VIRTUAL) {
             return call;
-        } else if (!(references[slot] instanceof Closure)) {
-            return accepted(find(references[slot].getClass(), (int) call.value));
+        }
+        Link last = call.lastTarget;
+        return last != null && last.from.get() == references[slot].getClass() ? last : selectAnew(call, slot);
+    }
+
+    @DontInline
+    private Link selectAnew(Link call, int slot) {
+        if (!(references[slot] instanceof Closure)) {
+            return call.lastTarget = accepted(find(references[slot].getClass(), (int) call.value));
         }
         Link site = ((Closure) references[slot]).site;
         Link inherited = find(site.type(), (int) call.value);
@@ -130,13 +154,15 @@ final class Machine {
     }
 
     /** The arguments are in the slots from {@code first} to before {@code end}, and the result replaces them. */
+    @DontInline
     void perform(Link link, Link caller, int first, int end) {
+        if (link.kind == Link.CONSTANT) {
+            numbers[first] = link.value;
+            references[first] = link.get();
+            return;
+        }
         Object subject = references[first];
         switch (link.kind) {
-            case Link.CONSTANT:
-                numbers[first] = link.value;
-                references[first] = link.get();
-                break;
             case Link.LAMBDA:
                 references[first] = sandbox.adopt(
                         new Closure(link, Arrays.copyOfRange(numbers, first, end), Arrays.copyOfRange(references, first, end)));

@@ -37,6 +37,10 @@ final class Plan {
         return (plan & 512) != 0;
     }
 
+    static boolean ignoresReceiver(long plan) {
+        return (plan & 1024) != 0;
+    }
+
     /** The last bit stands for all later arguments too. */
     static boolean isSecretReference(long plan, int index) {
         return (plan >>> 32 + Math.min(index, 15) & 1) != 0;
@@ -51,6 +55,6 @@ final class Plan {
     }
 
     static int component(long plan) {
-        return (int) plan >>> 10;
+        return (int) plan >>> 11;
     }
 }

@@ -4,6 +4,8 @@ import static java.precedent.Memory.UNSAFE;
 
 import java.lang.reflect.Array;
 import java.util.Arrays;
+import jdk.internal.vm.annotation.DontInline;
+import jdk.internal.vm.annotation.ForceInline;
 
 /** An evaluation's view of the heap: it may read anything, and write only to what it made. Every access is checked. */
 final class Sandbox {
@@ -82,23 +84,28 @@ final class Sandbox {
     }
 
     /** Replaces the object in the slot with its field. */
+    @ForceInline
     void getField(Link field, long[] numbers, Object[] references, int slot) {
         Object object = holder(field, references[slot]);
-        if (field.kind == Link.CACHE_FIELD) {
-            for (CacheWrite write = cacheWrites; write != null; write = write.earlier) {
-                budget.take(1);
-                if (write.object == object && write.offset == field.value) {
-                    numbers[slot] = write.number;
-                    references[slot] = write.reference;
-                    return;
-                }
-            }
-        }
-        if (field.detail == Memory.REFERENCE) {
+        CacheWrite write = field.kind == Link.CACHE_FIELD ? lastWrite(object, field.value) : null;
+        if (write != null) {
+            numbers[slot] = write.number;
+            references[slot] = write.reference;
+        } else if (field.detail == Memory.REFERENCE) {
             references[slot] = UNSAFE.getReference(object, field.value);
         } else {
             numbers[slot] = Memory.primitive(object, field.value, (int) field.detail);
         }
+    }
+
+    @DontInline
+    private CacheWrite lastWrite(Object object, long offset) {
+        CacheWrite write = cacheWrites;
+        while (write != null && (write.object != object || write.offset != offset)) {
+            budget.take(1);
+            write = write.earlier;
+        }
+        return write;
     }
 
     void putField(Link field, Object target, long number, Object reference) {
