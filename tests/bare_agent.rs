@@ -5,14 +5,10 @@ use std::time::{Duration, Instant};
 use crate::commands::{finish, signal};
 use crate::harness::{Events, Lab};
 
-fn agent(lab: &Lab, options: &str) -> String {
-    lab.run(&format!("precedent agent {options}")).expect(0).stdout.trim().to_owned()
-}
-
 #[test]
 fn it_learns_into_the_model_also_from_jvms_side_by_side() {
     let lab = Lab::new();
-    let java = format!("$JAVA {} Bank work", agent(&lab, "--mode learn"));
+    let java = format!("$JAVA {} Bank work", lab.agent("--mode learn"));
     lab.write("many", format!("{java} & {java} & {java} exit & {java}; wait"));
     assert_eq!(lab.run("sh many").expect(0).stderr, "");
     assert_eq!(lab.learned("Bank$Teller.pay").unwrap()["calls"], 3 * 200);
@@ -22,7 +18,7 @@ fn it_learns_into_the_model_also_from_jvms_side_by_side() {
 fn it_appends_a_finding_while_the_jvm_still_runs() {
     let lab = Lab::new();
     lab.run("precedent learn -- java Bank work").expect(0);
-    let agent = agent(&lab, "--mode check -o findings.jsonl");
+    let agent = lab.agent("--mode check -o findings.jsonl");
     let (jvm, _) = lab.start(&format!("java {agent} -Dfault=null Bank work ready hang"));
     let deadline = Instant::now() + Duration::from_secs(60);
     while !lab.read("findings.jsonl").ends_with('\n') && Instant::now() < deadline {
@@ -37,7 +33,7 @@ fn it_appends_a_finding_while_the_jvm_still_runs() {
 fn when_it_cannot_work_it_says_so_once_and_the_application_goes_on() {
     let lab = Lab::new();
     let plain = lab.run("java Borders calls");
-    let library = agent(&lab, "").split_once('=').unwrap().0.to_owned();
+    let library = lab.agent("").split_once('=').unwrap().0.to_owned();
     for (options, cause) in [
         ("mode=check", "there is no model"),
         ("mode=learn,dept=2", "the nearest is 'depth'"),

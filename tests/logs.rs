@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::{Lab, project, tool};
+use crate::harness::{Lab, dice, project, tool};
 
 const DAY: [&str; 4] =
     ["Server starting on port 8080", "Cache warmed in 12 ms", "Database connected", "Server stopped"];
@@ -59,6 +59,12 @@ fn every_usual_layout_gives_the_same_event() {
         shown("--pattern ^~(?<logger>\\w+)~(?<message>.*)", "~till~Order 17 paid\nmore\n", "event"),
         ["Order <*> paid"]
     );
+}
+
+#[test]
+fn a_line_without_a_header_may_begin_like_a_stack_frame() {
+    let text = "at home now\nat shop.App.run(App.java:7)\n\tat somewhere\n... 3 more\n... and so on\n";
+    assert_eq!(shown("", text, "event"), ["at home now", "... and so on"]);
 }
 
 #[test]
@@ -119,6 +125,7 @@ fn a_failure_comes_first_and_its_effects_fold_beneath_it() {
     assert_eq!(found(&lab, &text), expected);
     let findings = lab.findings("new.log");
     assert_eq!(findings[0]["consequences"][0]["interpretation"], "delete");
+    assert!(findings[0]["consequences"][0]["source"].as_str().is_some_and(|line| line.contains("shop.App")));
     assert!(!json!(findings).to_string().contains("hunter"));
     lab.run("precedent accept").expect(0);
     assert_eq!(found(&lab, &text), json!([]));
@@ -127,11 +134,8 @@ fn a_failure_comes_first_and_its_effects_fold_beneath_it() {
 /// Three replicas are stored in any order.
 fn replicas(job: usize) -> Vec<String> {
     let mut steps = ["asked", "asked", "asked", "stored", "stored", "stored", "checked", "checked", "checked", "noted"];
-    let mut state = job as u64;
-    for index in 1..steps.len() {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        steps.swap(index, (state >> 33) as usize % (index + 1));
-    }
+    let mut roll = dice(job as u64);
+    (1..steps.len()).for_each(|index| steps.swap(index, roll(index + 1)));
     ["opened"].iter().chain(&steps).map(|step| format!("Job j{job} {step}")).collect()
 }
 

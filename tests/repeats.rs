@@ -31,7 +31,8 @@ impl<O: Observer> Observer for Taking<O> {
 fn repeats_give_the_same_model_and_findings_in_bulk_as_one_by_one() {
     let lab = Lab::new();
     let [good, bad] = [("good", "-Dsound"), ("bad", "-Dfault")].map(|(folder, setting)| {
-        lab.run(&format!("precedent record -o {folder} --include Loops --include Loops$Sums -- java {setting} Loops")).expect(0);
+        lab.run(&format!("precedent record -o {folder} --include Loops --include Loops$Sums -- java {setting} Loops"))
+            .expect(0);
         Trace::find(&[lab.path(folder)]).unwrap().remove(0)
     });
     let learn = |in_bulk| {

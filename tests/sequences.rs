@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::harness::Lab;
+use crate::harness::{Lab, dice};
 
 const LEARNERS: [&str; 3] = ["kbehavior", "ktail", "gktail"];
 
@@ -14,12 +14,9 @@ fn learned(good: impl AsRef<[u8]>) -> Lab {
 }
 
 /// Lines of events that are drawn evenly from `alphabet`.
-fn random(lines: usize, length: usize, alphabet: u64) -> String {
-    let mut state = 1u64;
-    let mut event = || {
-        state = state.wrapping_mul(6364136223846793005).wrapping_add(1442695040888963407);
-        format!("e{} ", (state >> 33) % alphabet)
-    };
+fn random(lines: usize, length: usize, alphabet: usize) -> String {
+    let mut roll = dice(1);
+    let mut event = || format!("e{} ", roll(alphabet));
     (0..lines).map(|_| (0..length).map(|_| event()).collect::<String>() + "\n").collect()
 }
 

@@ -56,7 +56,7 @@ public final class Calls {
             case "exceptions" -> i -> caught(numbers[i]);
             case "threads" -> i -> Target.threads(numbers[i], i);
             case "virtual" -> i -> Target.virtual(numbers[i], i);
-            default -> i -> Target.inside(numbers);
+            default -> i -> Target.inside(numbers[i]);
         };
     }
 
@@ -131,9 +131,9 @@ public final class Calls {
         }
 
         /** Each of its 1,024 calls is to a method with probes, and crosses no border. */
-        static long inside(int[] numbers) {
-            long hash = 0;
-            for (int number : numbers) {
+        static long inside(int seed) {
+            long hash = seed;
+            for (int number = 0; number < INPUTS; number++) {
                 hash = mix(hash, number);
             }
             return hash;

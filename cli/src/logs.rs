@@ -70,15 +70,18 @@ fn read(request: &Request, model: Option<&Model>, keeps_lines: bool) -> Result<(
 
 /// Gives each finding that has no text yet that of its line.
 fn quote(findings: &mut [Finding], request: &Request) -> Result<()> {
-    let mut by_file: BTreeMap<String, Vec<&mut Finding>> = BTreeMap::new();
-    for finding in findings.iter_mut().filter(|finding| finding.source.is_none()) {
-        by_file.entry(finding.place.file.clone().unwrap_or_default()).or_default().push(finding);
+    let (mut by_file, mut pending) = (BTreeMap::<&str, Vec<_>>::new(), Vec::from_iter(findings));
+    while let Some(Finding { place, source, consequences, .. }) = pending.pop() {
+        if let (Some(file), Some(line), None) = (&place.file, place.line, &source) {
+            by_file.entry(file).or_default().push((line, source));
+        }
+        pending.extend(consequences);
     }
-    for (file, findings) in by_file {
-        let numbers = Vec::from_iter(findings.iter().filter_map(|finding| finding.place.line).collect::<BTreeSet<_>>());
-        let texts = log_lines(Path::new(&file), &numbers, &secret_words(request))?;
-        for finding in findings {
-            finding.source = finding.place.line.and_then(|line| texts.get(numbers.binary_search(&line).ok()?).cloned());
+    for (file, sources) in by_file {
+        let numbers = Vec::from_iter(sources.iter().map(|(line, _)| *line).collect::<BTreeSet<_>>());
+        let texts = log_lines(Path::new(file), &numbers, &secret_words(request))?;
+        for (line, source) in sources {
+            *source = numbers.binary_search(&line).ok().and_then(|index| texts.get(index).cloned());
         }
     }
     Ok(())

@@ -2,13 +2,12 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Index;
-use std::sync::Arc;
 
 use rustc_hash::FxHashMap;
 use serde::{Deserialize, Serialize};
 
 use crate::form::Form;
-use crate::{Known, Routine, Test};
+use crate::{Method, Routine, Shape, Site, Test};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Definition {
@@ -61,53 +60,6 @@ pub struct WatchedClass {
     pub methods: BTreeSet<u32>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Method {
-    /// The declaring class, dotted.
-    pub class: String,
-    pub name: String,
-    pub descriptor: String,
-    pub kind: MethodKind,
-    /// The component that a call to this method enters. `None` makes the call a callback out of a component.
-    pub component: Option<String>,
-    pub parameters: Vec<Parameter>,
-    /// The result's type, as a field descriptor, or `V`.
-    pub result: String,
-    /// Whether events carry values. If not, every slot reads as not captured.
-    pub has_values: bool,
-    pub has_secret_result: bool,
-    /// A Kotlin `suspend` function. It is entered again, with null arguments, each time that it resumes.
-    pub is_resumable: bool,
-    /// Its code, or code of its class that it calls, may change its receiver.
-    pub may_write: bool,
-    /// How many of a lambda's first parameters are the variables that it captured.
-    pub captured: u8,
-    pub file: Option<String>,
-    pub line: Option<u32>,
-    /// The line of each return instruction, in code order.
-    pub return_lines: Vec<Option<u32>>,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub enum MethodKind {
-    #[default]
-    Static,
-    Instance,
-    /// Its receiver is captured only at a normal exit.
-    Constructor,
-    /// A static initialiser. It runs inside whichever call needs the class first, and is no part of that call.
-    Initializer,
-}
-
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Parameter {
-    /// From the class file, or `arg0`, `arg1` and so on. It may change between versions; the position does not.
-    pub name: String,
-    /// A field descriptor, such as `I` or `Ljava/lang/String;`.
-    pub descriptor: String,
-    pub is_secret: bool,
-}
-
 /// What became of one of a class's inspectors or methods.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 pub struct Note {
@@ -134,21 +86,6 @@ pub enum Treatment {
     Unprobed(String),
 }
 
-/// A call instruction in own or test code. There are very many, so they share their strings.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Site {
-    pub class: Arc<str>,
-    pub method: Arc<str>,
-    pub file: Option<Arc<str>>,
-    pub line: Option<u32>,
-    /// The name of the method that the instruction names.
-    pub callee: Arc<str>,
-    /// It may run once for each element of a set or map.
-    pub is_in_hash_order: bool,
-    /// Its class is a component that a target has left without probes, so the enclosing call is not its caller.
-    pub is_indirect: bool,
-}
-
 /// The threads that were still at work when the JVM exited. Whether one was inside a call just then is chance.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Lingering {
@@ -157,63 +94,6 @@ pub struct Lingering {
     pub has_virtual_threads: bool,
     /// The thread that ended the JVM. Its open calls are the ones that led to `System.exit`.
     pub exiting: u64,
-}
-
-/// How the objects of one run-time class are flattened.
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Shape {
-    /// Dotted, with `[]` for arrays. Generated classes carry no counter or address.
-    pub class: String,
-    pub owner: Owner,
-    pub layout: Layout,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Owner {
-    Jdk,
-    /// A library named as a component. Which of its classes stands behind a value is its own affair.
-    Library,
-    /// Own and test code.
-    Own,
-    Unwatched,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Layout {
-    /// Sorted by name.
-    Inspectors(Vec<Inspector>),
-    Text,
-    /// Travels as an object with these parts, and is decoded as text.
-    Known(Known, Vec<Inspector>),
-    /// Captured as the constant's name.
-    Enum,
-    Boxed(Primitive),
-    PrimitiveArray(Primitive),
-    /// Also arrays of objects, and queues.
-    List,
-    Set,
-    Map,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub struct Inspector {
-    /// As it is written after a dot: `getUnits()` or `units`.
-    pub name: String,
-    pub primitive: Option<Primitive>,
-    /// A primitive that is always there travels as a bare number, without a tag.
-    pub is_bare: bool,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
-pub enum Primitive {
-    Boolean,
-    Byte,
-    Char,
-    Short,
-    Int,
-    Long,
-    Float,
-    Double,
 }
 
 macro_rules! id {
@@ -312,75 +192,4 @@ impl Definitions {
             .copied()
             .unwrap_or_else(|| *self.name_numbers.entry(name.to_owned()).or_insert(next))
     }
-}
-
-impl Method {
-    /// Whether slot 0 of a call is `this`.
-    pub fn has_receiver(&self) -> bool {
-        matches!(self.kind, MethodKind::Instance | MethodKind::Constructor)
-    }
-
-    pub fn is_lambda(&self) -> bool {
-        is_lambda(&self.name)
-    }
-
-    /// The compiler numbers lambdas through the class, so an edit elsewhere renumbers them.
-    pub fn lasting_name(&self) -> &str {
-        lasting_name(&self.name)
-    }
-
-    /// Whether its class is a component by itself, and not part of a library.
-    #[inline]
-    pub fn is_own_code(&self) -> bool {
-        self.component.as_ref() == Some(&self.class)
-    }
-
-    /// The name of each slot of a call: `this` if there is one, then the parameters.
-    pub fn slot_names(&self) -> impl Iterator<Item = &str> {
-        let receiver = self.has_receiver().then_some("this");
-        receiver.into_iter().chain(self.parameters.iter().map(|parameter| parameter.name.as_str()))
-    }
-}
-
-impl Primitive {
-    pub fn from_descriptor(descriptor: &str) -> Option<Primitive> {
-        Some(match descriptor {
-            "Z" => Primitive::Boolean,
-            "B" => Primitive::Byte,
-            "C" => Primitive::Char,
-            "S" => Primitive::Short,
-            "I" => Primitive::Int,
-            "J" => Primitive::Long,
-            "F" => Primitive::Float,
-            "D" => Primitive::Double,
-            _ => return None,
-        })
-    }
-
-    pub fn java_name(self) -> &'static str {
-        ["boolean", "byte", "char", "short", "int", "long", "float", "double"][self as usize]
-    }
-}
-
-/// A field descriptor as Java source spells it: `[Ljava/lang/String;` is `java.lang.String[]`.
-pub fn java_type(descriptor: &str) -> String {
-    let element = descriptor.trim_start_matches('[');
-    let name = match Primitive::from_descriptor(element) {
-        Some(primitive) => primitive.java_name().to_owned(),
-        None => element.strip_prefix('L').unwrap_or(element).trim_end_matches(';').replace('/', "."),
-    };
-    name + &"[]".repeat(descriptor.len() - element.len())
-}
-
-/// As [`Method::lasting_name`].
-pub fn lasting_name(name: &str) -> &str {
-    if is_lambda(name) {
-        name.trim_end_matches(|letter: char| letter.is_ascii_digit()).trim_end_matches('$')
-    } else {
-        name
-    }
-}
-
-fn is_lambda(name: &str) -> bool {
-    name.contains("lambda$")
 }

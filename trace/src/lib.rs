@@ -13,12 +13,14 @@ pub mod file;
 mod form;
 mod known;
 pub mod log;
+mod method;
 mod open_calls;
 mod paths;
 mod reads;
 mod repeats;
 mod run;
 mod scenario;
+mod shape;
 mod signature;
 mod value;
 mod value_decoder;
@@ -27,16 +29,17 @@ mod wire;
 
 pub use decoder::Decoder;
 pub use definitions::{
-    Definition, Definitions, Inspector, Layout, Lingering, Method, MethodId, MethodKind, Note, Owner, Parameter,
-    Primitive, RoutineId, ScenarioId, Shape, ShapeId, Site, SiteId, Treatment, WatchedClass, java_type, lasting_name,
+    Definition, Definitions, Lingering, MethodId, Note, RoutineId, ScenarioId, ShapeId, SiteId, Treatment, WatchedClass,
 };
 pub use event::{Call, Ending, Observer, Outcome};
 pub use known::Known;
+pub use method::{Method, MethodKind, Parameter, Site, lasting_name};
 pub use paths::{CODE_BITS, Fork, ForkCode, MAX_FORKS, PathStep, Predicate, Routine, Turn};
 pub use reads::Reads;
 pub use repeats::Repeats;
 pub use run::{Run, Verdict};
 pub use scenario::{Conclusion, Tally, Test};
+pub use shape::{Inspector, Layout, Owner, Primitive, Shape, java_type};
 pub use value::{Collection, CollectionKind, Data, Identity, Object, Slots, Text, Value};
 pub use value_store::ValueStore;
 pub use wire::{Corrupt, WIPED};

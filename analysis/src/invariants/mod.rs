@@ -6,6 +6,7 @@
 
 mod amending;
 mod arithmetic;
+mod batch_checker;
 mod candidates;
 mod case;
 mod checking;

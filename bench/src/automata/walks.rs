@@ -1,6 +1,7 @@
 //! Compares two automata by seeded random walks.
 
 use super::machine::Machine;
+use crate::random::Random;
 
 const WALKS: usize = 1_000;
 
@@ -11,34 +12,24 @@ const SEED: u64 = 1;
 
 /// The share of one machine's walks that another accepts.
 pub fn share_accepted(walked: &Machine, judge: &Machine) -> f64 {
-    let mut dice = Dice(SEED);
-    let accepted = (0..WALKS).filter(|_| walk(walked, &mut dice).is_some_and(|events| judge.accepts(&events)));
+    let mut random = Random(SEED);
+    let accepted = (0..WALKS).filter(|_| walk(walked, &mut random).is_some_and(|events| judge.accepts(&events)));
     accepted.count() as f64 / WALKS as f64
 }
 
 /// Each step chooses evenly among the transitions and, in a final state, stopping.
-fn walk<'a>(machine: &'a Machine, dice: &mut Dice) -> Option<Vec<&'a str>> {
-    let mut state = &machine.states[machine.starts[dice.below(machine.starts.len())]];
+fn walk<'a>(machine: &'a Machine, random: &mut Random) -> Option<Vec<&'a str>> {
+    let mut state = &machine.states[machine.starts[random.below(machine.starts.len())]];
     let mut events = Vec::new();
     for _ in 0..MAX_STEPS {
         let choices = state.transitions.len() + usize::from(state.is_final);
-        let Some((event, to)) = state.transitions.get(dice.below(choices)) else {
+        let Some((event, to)) = state.transitions.get(random.below(choices.max(1))) else {
             return state.is_final.then_some(events);
         };
         events.extend(event.as_deref());
         state = &machine.states[*to];
     }
     None
-}
-
-/// A linear congruential generator with Knuth's constants, of which only the high bits are used.
-struct Dice(u64);
-
-impl Dice {
-    fn below(&mut self, limit: usize) -> usize {
-        self.0 = self.0.wrapping_mul(6_364_136_223_846_793_005).wrapping_add(1_442_695_040_888_963_407);
-        ((u128::from(self.0) * limit as u128) >> 64) as usize
-    }
 }
 
 #[cfg(test)]

@@ -107,11 +107,6 @@ impl<'a> Class<'a> {
         self.has_nestmates
     }
 
-    /// Every class constant, this class included. An array class appears as its descriptor.
-    pub fn referenced_classes(&self) -> impl Iterator<Item = Cow<'a, str>> {
-        self.pool.class_names().map(text)
-    }
-
     pub fn methods(&self) -> &[Method<'a>] {
         &self.methods
     }

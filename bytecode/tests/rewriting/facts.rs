@@ -10,7 +10,6 @@ fn a_class_describes_itself() {
     let bytes = Program::target("Facts").main_bytes();
     let class = Class::parse(&bytes).unwrap();
     assert_eq!((&*class.name(), class.source_file().as_deref()), ("Facts", Some("Facts.java")));
-    assert!(class.referenced_classes().any(|name| name == "Facts$Inner"));
     let targets = class.methods().iter().filter(|method| class.is_method_handle_target(method));
     assert_eq!(targets.map(|method| method.name() + method.descriptor()).collect::<Vec<_>>(), ["referenced(I)I"]);
 

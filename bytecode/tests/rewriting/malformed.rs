@@ -73,7 +73,7 @@ fn runner() -> TestRunner {
 /// Calls all that reads the bytes, and says whether they were rewritten.
 fn exercise(bytes: &[u8]) -> bool {
     let Ok(class) = Class::parse(bytes) else { return false };
-    let _ = (class.name(), class.source_file(), class.referenced_classes().count());
+    let _ = (class.name(), class.source_file(), class.is_probed());
     let Some(probed) = insert_probes(&class, &mut Inquisitive::default()).bytes else { return false };
     let probed = Class::parse(&probed).unwrap();
     assert_eq!(probed.methods().len(), class.methods().len());

@@ -83,13 +83,22 @@ pub(super) fn uncoloured(line: &[u8]) -> Cow<'_, [u8]> {
     DECORATION.replace_all(line, |found: &Captures<'_>| if found[0][0] == 0x1b { "" } else { " " })
 }
 
+/// Some collectors strip the indentation, and the form must then tell.
+fn is_stack_frame(text: &[u8], is_indented: bool) -> bool {
+    match text {
+        [b'a', b't', b' ', rest @ ..] => is_indented || rest.iter().find(|byte| b" (".contains(byte)) == Some(&b'('),
+        [b'.', b'.', b'.', b' ', first, ..] => is_indented || first.is_ascii_digit(),
+        _ => false,
+    }
+}
+
 impl<Take: FnMut(&mut Record) -> Result<()>> Joiner<'_, Take> {
     fn add(&mut self, number: u64, line: &[u8], is_ended: bool) -> Result<()> {
         let text = line.trim_ascii_start();
-        if text.is_empty() || text.starts_with(b"at ") || text.starts_with(b"... ") || self.is_comment(text) {
+        let is_indented = text.len() < line.len();
+        if text.is_empty() || is_stack_frame(text, is_indented) || self.is_comment(text) {
             return Ok(());
         }
-        let is_indented = text.len() < line.len();
         self.layout.parse(if self.layout.is_given() { line } else { text }, |header, stack| {
             let has_header = if is_indented {
                 header.has_time && header.level.is_some()
