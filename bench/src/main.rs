@@ -49,7 +49,7 @@ const USAGE: &str = "bench/run STUDY, which is one of:
                   no findings in another place, time or JDK, or after edits to a client; needs faketime
   soak [MINUTES]  that service's memory under thread churn and redeploys
   spark           models from Spark's executors, merged, and a seeded change
-  speed [DAIKON_JAR] [calls|workloads|engine|loading|programs|suite|scale...]
+  speed [DAIKON_JAR] [calls|workloads|engine|loading|programs|suite|scale|pages...]
                   each feature's time and memory, beside JFR, JaCoCo, Chicory and Daikon, and the gaps to the targets
   suite           false alarms on the tests of Commons Text: again, shuffled, in parallel and after an upgrade
   upgrades [DIR/] [NAME...]

@@ -15,7 +15,7 @@ use crate::selection::run_selected;
 
 type Part = fn(&Study) -> Result<()>;
 
-const PARTS: [(&str, Part); 7] = [
+const PARTS: [(&str, Part); 8] = [
     ("calls", calls::run),
     ("workloads", calls::run_workloads),
     ("engine", engine::run),
@@ -23,6 +23,7 @@ const PARTS: [(&str, Part); 7] = [
     ("programs", programs::run),
     ("suite", programs::run_suite),
     ("scale", scale::run),
+    ("pages", scale::run_pages),
 ];
 
 pub struct Study {

@@ -12,8 +12,8 @@ pub const LIBRARIES: [&str; 3] =
 
 /// With its packages, and its arguments up to a count.
 const PROGRAMS: [(&str, &str, [&str; 2], u32); 3] = [
-    ("H2", "org.h2.*", ["Programs", "h2"], 20_000),
-    ("Lucene", "org.apache.lucene.*", ["Programs", "lucene"], 5_000),
+    ("H2", "org.h2.*", ["Programs", "h2"], 5_000),
+    ("Lucene", "org.apache.lucene.*", ["Programs", "lucene"], 2_000),
     ("Gson", "com.google.gson.*", ["RoundTrips", "1"], 5_000),
 ];
 

@@ -3,13 +3,15 @@
 use std::fs::{self, File};
 use std::io::{BufWriter, Write};
 
-use anyhow::{Result, ensure};
+use anyhow::{Context, Result, ensure};
 
 use super::Study;
-use crate::lab::{Finished, Lab, project};
+use crate::lab::{Finished, Lab, median, project};
 use crate::random::Random;
 
 const CLASSES: usize = 2000;
+/// Each has two methods.
+const PAGE_CLASSES: usize = 2500;
 const LINES: usize = 200_000;
 const TEMPLATE: &str = "Member00000";
 
@@ -51,6 +53,29 @@ pub fn run(study: &Study) -> Result<()> {
         let growth = large.wall_seconds / small.wall_seconds;
         println!("  {name:<26}{:<26}{:<26}{growth:.1} times", small.to_string(), large.to_string());
         study.at_most(&format!("{name}, ten times the input"), growth, 12.0);
+    }
+    Ok(())
+}
+
+/// From the start of loading until the page is laid out.
+pub fn run_pages(study: &Study) -> Result<()> {
+    const STOPWATCH: &str = "<script>document.body.offsetHeight; document.documentElement.textContent = `ms ${performance.now()} `</script>";
+    const CHROMIUM: &str = "chromium --headless --no-sandbox --disable-gpu --disable-quic --no-first-run \
+        --disable-background-networking --disable-component-update --disable-sync --user-data-dir=profile --dump-dom";
+    let (lab, count) = (Lab::on_jdk(25)?, PAGE_CLASSES.to_string());
+    write_classes(&lab, PAGE_CLASSES)?;
+    let java = |change| [change, "-cp", "classes", "Crowd", &count];
+    lab.precedent(&["learn", "--runs", "2"], &java("-Dchange=0"))?.succeeded()?;
+    for (verb, java) in [("show", &[][..]), ("check", &java("-Dchange=1"))] {
+        fs::write(lab.path("page.html"), lab.precedent(&[verb, "--format", "html"], java)?.stdout + STOPWATCH)?;
+        let address = format!("file://{}", lab.path("page.html").display());
+        let open = |_| {
+            let shown = lab.run(&CHROMIUM.split(' ').chain([&*address]).collect::<Vec<_>>())?.stdout;
+            Ok(shown.split(' ').nth_back(1).context("Chromium showed no time")?.parse::<f64>()? / 1e3)
+        };
+        let seconds = median((0..5).map(open).collect::<Result<_>>()?);
+        println!("The page of {verb} for {} methods opens in {seconds:.2} s.", 2 * PAGE_CLASSES);
+        study.at_most(&format!("opening the page of {verb}, in seconds"), seconds, 1.0);
     }
     Ok(())
 }

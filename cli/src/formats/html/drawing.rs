@@ -129,16 +129,27 @@ fn laid_out(graph: &Graph, direction: Direction) -> Option<Layout> {
     let mut options = LayoutOptions { direction, effort: Effort::Fast, ..LayoutOptions::layered_default() };
     (options.spacing.layer_gap, options.spacing.node_gap) = (44.0, 26.0);
     (options.labels.reservation, options.labels.placement) = (LabelReservation::Always, LabelPlacement::GapCentre);
-    // An arrow back would otherwise run beside its twin, under that one's label.
-    let (mut graph, side) = (graph.clone(), if direction == Direction::LeftRight { Side::Bottom } else { Side::Right });
-    let forward: BTreeSet<_> =
-        graph.edges.iter().map(|edge| (edge.source, edge.target)).filter(|(from, to)| from < to).collect();
-    for edge in
-        graph.edges.iter_mut().filter(|edge| edge.label_size.is_some() && forward.contains(&(edge.target, edge.source)))
-    {
-        (edge.source_port, edge.target_port) = (Some(PortHint::Side(side)), Some(PortHint::Side(side)));
+    // An arrow back would otherwise run beside its twin, under that one's label. It goes round, through its own.
+    let (mut graph, is_across) = (graph.clone(), direction == Direction::LeftRight);
+    let ends: BTreeSet<_> = graph.edges.iter().map(|edge| (edge.source, edge.target)).collect();
+    let is_back = |edge: &Edge| {
+        edge.label_size.is_some() && edge.target < edge.source && ends.contains(&(edge.target, edge.source))
+    };
+    let side = Some(PortHint::Side(if is_across { Side::Bottom } else { Side::Right }));
+    for edge in graph.edges.iter_mut().filter(|edge| is_back(edge)) {
+        (edge.source_port, edge.target_port) = (side, side);
     }
-    graphlay::layout(&graph, &options).ok()
+    let mut layout = graphlay::layout(&graph, &options).ok()?;
+    for (route, _) in layout.edges.iter_mut().zip(&graph.edges).filter(|(_, edge)| is_back(edge)) {
+        if let (Some(label), [_, bends @ .., _]) = (route.label_anchor, &mut route.points[..])
+            && bends.len() == 2
+        {
+            for bend in bends {
+                if is_across { bend.y = bend.y.max(label.y) } else { bend.x = bend.x.max(label.x) }
+            }
+        }
+    }
+    Some(layout)
 }
 
 fn frame(middle: Point, size: Size) -> [i32; 4] {
