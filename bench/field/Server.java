@@ -8,6 +8,7 @@ import java.util.List;
 import java.util.logging.Level;
 import java.util.logging.Logger;
 import org.apache.catalina.Context;
+import org.apache.catalina.Lifecycle;
 import org.apache.catalina.startup.Tomcat;
 
 /**
@@ -26,8 +27,13 @@ public final class Server {
         tomcat.getConnector().setProperty("maxKeepAliveRequests", "-1");
         tomcat.getConnector().setProperty("keepAliveTimeout", "-1");
         Context context = tomcat.addContext("", new File("webapp").getAbsolutePath());
-        Tomcat.addServlet(context, "shop", "shop.Front").setLoadOnStartup(1);
-        context.addServletMappingDecoded("/*", "shop");
+        // A context forgets its servlets when it stops.
+        context.addLifecycleListener(event -> {
+            if (event.getType().equals(Lifecycle.CONFIGURE_START_EVENT)) {
+                Tomcat.addServlet(context, "shop", "shop.Front").setLoadOnStartup(1);
+                context.addServletMappingDecoded("/*", "shop");
+            }
+        });
         tomcat.start();
         System.out.println(tomcat.getConnector().getLocalPort());
 

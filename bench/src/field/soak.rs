@@ -54,6 +54,7 @@ pub fn run(minutes: u64) -> Result<()> {
     }
     let checked = shop.lab.metric("soak.prom", "calls_checked_total")?;
     println!("{} findings in {checked} checked calls", findings_in(&shop.lab, &["soak.jsonl"])?);
+    ensure!(checked > (100 * redeploys).into(), "the redeployed shop was not watched");
     ensure!(is_met, "a target was missed");
     Ok(())
 }

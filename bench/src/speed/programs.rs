@@ -1,8 +1,9 @@
 //! Real programs and a real test suite under `learn` and `check`, beside JaCoCo.
 
-use anyhow::{Result, ensure};
+use anyhow::Result;
 
 use super::Study;
+use super::calls::ROUNDS;
 use crate::hosts::JACOCO_AGENT;
 use crate::lab::{Finished, Lab, QUICK_START, fetch_jars, project};
 use crate::suite;
@@ -24,7 +25,7 @@ pub fn run(study: &Study) -> Result<()> {
     for (name, packages, program, count) in PROGRAMS {
         let sized = |count: u32| {
             let java = ["-cp", &class_path, program[0], program[1], &count.to_string()];
-            compare(&lab, &format!("{name}, {count}"), &java, &[["--component", packages]])
+            compare(&lab, &format!("{name}, {count}"), &java, &[["--component", packages]], 1)
         };
         let (few, many) = (sized(count)?, sized(10 * count)?);
         (2..few.len())
@@ -38,7 +39,7 @@ pub fn run_suite(study: &Study) -> Result<()> {
     let mut java = suite::launch(&class_path, &[])?;
     java.retain(|word| *word != QUICK_START);
     println!("The tests of Commons Text in seconds, wall (CPU), and peak MB.");
-    let seconds = compare(&lab, "", &java, &[suite::SCOPE, ["--include", suite::PATTERN]])?;
+    let seconds = compare(&lab, "", &java, &[suite::SCOPE, ["--include", suite::PATTERN]], ROUNDS)?;
     let subjects = ["a component, learn", "a component, check", "each class, learn", "each class, check"];
     for ((subject, watched), target) in subjects.iter().zip(&seconds[2..]).zip([1.2, 1.2, 2.0, 2.0]) {
         study.at_most(&format!("the suite with {subject}, times plain"), watched / seconds[0], target);
@@ -46,21 +47,26 @@ pub fn run_suite(study: &Study) -> Result<()> {
     Ok(())
 }
 
-/// Wall seconds: plain, under JaCoCo, and then of `learn` and `check` with each scope.
-fn compare(lab: &Lab, title: &str, java: &[&str], scopes: &[[&str; 2]]) -> Result<Vec<f64>> {
+/// Wall seconds: plain, under JaCoCo, and then of `learn` and `check` with each scope. Each is the median of the rounds.
+fn compare(lab: &Lab, title: &str, java: &[&str], scopes: &[[&str; 2]], rounds: usize) -> Result<Vec<f64>> {
+    let jacoco = format!("-javaagent:{}=includes={}", fetch_jars(&[JACOCO_AGENT])?, scopes[0][1]);
+    let mut runs: Vec<(usize, String, Finished)> = Vec::new();
+    for _ in 0..rounds {
+        let mut round = vec![
+            ("plain".to_owned(), lab.java(java)?.succeeded()?),
+            ("JaCoCo".to_owned(), lab.java(&[&[&*jacoco], java].concat())?.succeeded()?),
+        ];
+        for scope in scopes {
+            let learned = lab.precedent(&[&["learn", "--fresh"][..], scope].concat(), java)?.succeeded()?;
+            round.extend([(format!("learn {}", scope[0]), learned), ("check".to_owned(), lab.check(&[], java)?.0)]);
+        }
+        runs.extend(round.into_iter().enumerate().map(|(place, (name, run))| (place, name, run)));
+    }
+    runs.sort_by(|left, right| left.0.cmp(&right.0).then(left.2.wall_seconds.total_cmp(&right.2.wall_seconds)));
     let mut seconds = Vec::new();
-    let mut note = |name: &str, run: Finished| {
-        ensure!(run.status <= 1, "{name} failed: {}", run.stderr);
+    for (_, name, run) in runs.iter().skip(rounds / 2).step_by(rounds) {
         seconds.push(run.wall_seconds);
         println!("  {title:<16}{name:<20}{run}, {:.2} times plain", run.wall_seconds / seconds[0]);
-        Ok(())
-    };
-    note("plain", lab.java(java)?.succeeded()?)?;
-    let jacoco = format!("-javaagent:{}=includes={}", fetch_jars(&[JACOCO_AGENT])?, scopes[0][1]);
-    note("JaCoCo", lab.java(&[&[&*jacoco], java].concat())?.succeeded()?)?;
-    for scope in scopes {
-        note(&format!("learn {}", scope[0]), lab.precedent(&[&["learn", "--fresh"][..], scope].concat(), java)?)?;
-        note("check", lab.precedent(&["check"], java)?)?;
     }
     Ok(seconds)
 }
