@@ -33,8 +33,8 @@ fn compile(sources: &[PathBuf], classes: &Path) {
         Ok(status) if status.success() => return,
         Ok(_) => println!("cargo::error={} could not compile Precedent's Java shim", javac.display()),
         Err(error) => println!(
-            "cargo::error=building Precedent needs a JDK, 8 or later, and javac could not be run ({error}); \
-             install one, and put javac on PATH or set JAVA_HOME"
+            "cargo::error=building Precedent needs JDK 25, and javac could not be run ({error}); \
+             install it, and put javac on PATH or set JAVA_HOME"
         ),
     }
     exit(1);

@@ -24,7 +24,7 @@ fn maven_is_watched_in_forks_and_in_its_own_jvm() {
     assert!(coverage.contains("app,shop,Cart,0,5,"), "{coverage}");
 
     let [properties, configuration] = &blocks("docs/ci.md", "xml")[..] else { panic!("the snippets have changed") };
-    let surefire = "<version>3.2.5</version>";
+    let surefire = "<version>3.6.1</version>";
     let pom = lab.read("pom.xml").replace("<properties>", properties.trim_end().trim_end_matches("</properties>"));
     lab.write("pom.xml", pom.replace(surefire, &format!("{surefire}{configuration}")));
     fs::remove_file(lab.path("app/target/jacoco.exec")).unwrap();
@@ -40,7 +40,7 @@ fn maven_is_watched_in_forks_and_in_its_own_jvm() {
 /// Its daemon outlives each command, and keeps the environment of the one that started it.
 #[test]
 fn gradle_is_watched_through_its_daemon_and_only_when_asked() {
-    let (Some(gradle), Some(jars)) = (tool("gradle"), tool("junit-5")) else { return };
+    let (Some(gradle), Some(jars)) = (tool("gradle"), tool("junit-6")) else { return };
     let lab = modules();
     fs::copy(jars, lab.path("class-path")).unwrap();
     let home = gradle.display();

@@ -64,7 +64,7 @@ fn every_usual_layout_gives_the_same_event() {
 #[test]
 fn a_line_without_a_header_may_begin_like_a_stack_frame() {
     let text = "at home now\nat shop.App.run(App.java:7)\n\tat somewhere\n... 3 more\n... and so on\n";
-    assert_eq!(shown("", text, "event"), ["at home now", "... and so on"]);
+    assert_eq!(shown("", text, "event"), ["at home now", "and so on"]);
 }
 
 #[test]
@@ -223,7 +223,7 @@ fn bad_input_is_refused_by_its_cause() {
 /// Case T2 of the AVA paper.
 #[test]
 fn a_port_in_use_is_the_first_finding_in_tomcats_log() {
-    let (Some(jars), Some(lab)) = (tool("tomcat"), Lab::each(11).last()) else { return };
+    let (Some(jars), lab) = (tool("tomcat"), Lab::new()) else { return };
     let (jars, source) = (std::fs::read_to_string(jars).unwrap(), project("tests/suites/tomcat/Server.java"));
     for (name, port) in [("one.log", "free"), ("two.log", "free"), ("good.log", "free"), ("bad.log", "taken")] {
         lab.write(name, lab.run(&format!("java -cp {jars} {} {port}", source.display())).expect(0).stderr);

@@ -211,7 +211,7 @@ impl Buffer {
     fn seal(&self, leases: &mut Leases, should_take: impl Fn(u64, State) -> bool) {
         leases.leased.retain(|&(slot, thread)| {
             let take = |word: u64| should_take(thread, State(word)).then_some(word | State::SEALED);
-            let taken = self.word(slot, 0).fetch_update(Ordering::AcqRel, Ordering::Acquire, take);
+            let taken = self.word(slot, 0).try_update(Ordering::AcqRel, Ordering::Acquire, take);
             let Ok(word) = taken else { return true };
             let thread_name = std::mem::take(&mut leases.thread_names[slot]);
             (self.hand_over)(Handed::Slot(Sealed { slot: Some(slot), state: State(word), thread, thread_name }));

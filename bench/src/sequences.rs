@@ -25,7 +25,7 @@ const WORKLOADS: [(&str, Workload); 3] = [
 ];
 
 pub fn run() -> Result<()> {
-    let (lab, mut is_met) = (Lab::on_jdk(17)?, true);
+    let (lab, mut is_met) = (Lab::on_jdk(25)?, true);
     println!("{:<18}{:>12}{:>8}{:>8}  million events a second, wall", "workload", "events", "learn", "check");
     for ((name, workload), size) in WORKLOADS.into_iter().flat_map(|workload| SIZES.map(|size| (workload, size))) {
         let events = write(&lab, "good", workload, size, 1)?;

@@ -13,6 +13,7 @@ use serde::{Deserialize, Serialize};
 pub const DEFAULT_PATH: &str = "precedent-findings.jsonl";
 
 const OPENING: &[u8] = br#"{"id":""#;
+const FIRST_LINE_BYTES: u64 = 64 << 10;
 
 /// A later line with the same `writer` and `id` replaces an earlier one, so each stands alone after a rotation.
 #[derive(Serialize, Deserialize)]
@@ -55,14 +56,17 @@ pub fn append(path: &Path, lines: &[Line], max_bytes: u64) -> Result<()> {
     append().with_context(|| format!("cannot write {}", path.display()))
 }
 
-/// An empty file is one only by its name.
+/// An empty file is one only by its name. A tool that the lines went through may have changed the order of their keys.
 pub fn is_one(path: &Path) -> bool {
     let mut opening = Vec::new();
     path.is_file()
-        && File::open(path).and_then(|file| file.take(64).read_to_end(&mut opening)).is_ok()
+        && File::open(path).and_then(|file| file.take(FIRST_LINE_BYTES).read_to_end(&mut opening)).is_ok()
         && match String::from_utf8_lossy(&opening).trim_start_matches('\u{feff}').trim_start() {
             "" => path.extension().is_some_and(|extension| extension == "jsonl"),
-            text => text.as_bytes().starts_with(OPENING),
+            text => {
+                text.as_bytes().starts_with(OPENING)
+                    || Line::deserialize(&mut serde_json::Deserializer::from_str(text)).is_ok()
+            }
         }
 }
 

@@ -69,6 +69,19 @@ fn a_full_file_is_rotated() {
 }
 
 #[test]
+fn a_file_is_known_in_any_order_of_its_keys() {
+    let lab = learned("");
+    run_with_a_fault(&lab, "-o live.jsonl");
+    let sorted = |line: &str| {
+        let mut line: Value = serde_json::from_str(line).unwrap();
+        line.sort_all_objects();
+        format!("{line}\n")
+    };
+    lab.write("sorted", lab.read("live.jsonl").lines().map(sorted).collect::<String>());
+    assert_eq!(shown(&lab, "sorted"), shown(&lab, "live.jsonl"));
+}
+
+#[test]
 fn a_live_finding_can_be_accepted_or_ignored() {
     let lab = learned("");
     run_with_a_fault(&lab, "-o live.jsonl --strings");

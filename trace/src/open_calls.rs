@@ -259,8 +259,8 @@ impl OpenCalls {
         Ok(exit)
     }
 
-    /// Passes over a reference that reads as it did at entry. A value's bytes mark their own end, so it is enough that
-    /// the entry's come next.
+    /// Passes over a reference that reads as it did at entry. The shim says so where it still has the entry's bytes.
+    /// Otherwise it is enough that they come next, since a value's bytes mark their own end.
     #[inline(always)]
     fn skip_unchanged(&mut self, slot: usize, entry_bytes: &[u8], reader: &mut Reader<'_>) -> Result<bool, Corrupt> {
         let (at_entry, mut at_exit) = (self.sources[slot].within(entry_bytes), *reader);
@@ -273,7 +273,7 @@ impl OpenCalls {
                     return Ok(false);
                 }
                 let _turn_at_entry = at_entry.number()?;
-                if !at_exit.skip(at_entry.rest()) {
+                if !at_exit.skip(at_entry.rest()) && at_exit.tag()? != tag::UNCHANGED {
                     return Ok(false);
                 }
                 self.store.set_turn(self.roots[slot], turn as u32);

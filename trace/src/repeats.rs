@@ -31,8 +31,7 @@ pub(crate) struct Repeater {
 /// The bytes of a call, and the values of so many calls as have been met at once.
 #[derive(Default)]
 struct Pattern {
-    /// The entry's start and its primitives, each reference, and then the exit's start and its result.
-    parts: Vec<Vec<Piece>>,
+    pieces: Vec<Piece>,
     store: ValueStore,
     result: Option<u32>,
     slots: usize,
@@ -117,9 +116,9 @@ impl Pattern {
         let site = call.site.map_or(0, |site| u64::from(site.0) + 1);
         let start = [u64::from(call.method.0) << 2 | event::ENTERED, site].map(Piece::Fixed);
         let primitives = signature.primitives.iter().map(|&(slot, _)| Piece::Number(roots[slot]));
-        let mut parts = vec![start.into_iter().chain(primitives).collect()];
+        let mut pieces: Vec<Piece> = start.into_iter().chain(primitives).collect();
         for &slot in &signature.references {
-            parts.push(pieces_of(store.value(roots[slot]), call.definitions)?);
+            pieces.extend(pieces_of(store.value(roots[slot]), call.definitions)?);
         }
         let header = u64::from(ending.reads.0) << event::READS_SHIFT | u64::from(instruction) << 2 | event::RETURNED;
         let returned = match signature.result {
@@ -127,44 +126,27 @@ impl Pattern {
             ResultType::Reference => pieces_of(store.value(result?), call.definitions)?,
             ResultType::Void | ResultType::NotCaptured => Vec::new(),
         };
-        parts.push([vec![Piece::Fixed(header)], returned].concat());
-        Some(Pattern { parts, store, result, slots: roots.len(), roots, shifts: vec![0] })
+        pieces.push(Piece::Fixed(header));
+        pieces.extend(returned);
+        pieces.extend(signature.references.iter().map(|_| Piece::Fixed(tag::UNCHANGED)));
+        Some(Pattern { pieces, store, result, slots: roots.len(), roots, shifts: vec![0] })
     }
 
     /// Gives the number of calls that it read.
     fn read(&mut self, reader: &mut Reader<'_>, definitions: &Definitions) -> usize {
         self.store.forget_texts();
-        let (mut count, mut at_entry) = (0, Vec::new());
+        let mut count = 0;
         while (count < self.shifts.len() || self.grow())
-            && let Some(rest) = self.call(self.shifts[count], *reader, &mut at_entry, definitions)
+            && let Some(rest) = fill(
+                &self.pieces,
+                self.shifts[count],
+                *reader,
+                &mut ValueDecoder { store: &mut self.store, definitions },
+            )
         {
             (*reader, count) = (rest, count + 1);
         }
         count
-    }
-
-    #[inline(always)]
-    fn call<'bytes>(
-        &mut self,
-        shift: u32,
-        reader: Reader<'bytes>,
-        at_entry: &mut Vec<&'bytes [u8]>,
-        definitions: &Definitions,
-    ) -> Option<Reader<'bytes>> {
-        let [start, references @ .., end] = &self.parts[..] else { return None };
-        let mut values = ValueDecoder { store: &mut self.store, definitions };
-        let mut reader = fill(start, shift, reader, &mut values)?;
-        at_entry.clear();
-        for reference in references {
-            let bytes = reader.rest();
-            reader = fill(reference, shift, reader, &mut values)?;
-            at_entry.push(&bytes[..bytes.len() - reader.rest().len()]);
-        }
-        reader = fill(end, shift, reader, &mut values)?;
-        for bytes in at_entry {
-            (reader.skip(bytes) || reader.tag().ok()? == tag::UNCHANGED).then_some(())?;
-        }
-        Some(reader)
     }
 
     /// Makes room for one more call, if it may.

@@ -204,7 +204,7 @@ impl ValueDecoder<'_> {
             return Ok(reader);
         }
         let kept = if is_utf16 {
-            let units = bytes.chunks_exact(2).map(|pair| u16::from_le_bytes([pair[0], pair[1]]));
+            let units = bytes.as_chunks().0.iter().copied().map(u16::from_le_bytes);
             decoded = char::decode_utf16(units).map(|unit| unit.unwrap_or(char::REPLACEMENT_CHARACTER)).collect();
             &decoded
         } else if is_ascii {

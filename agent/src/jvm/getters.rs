@@ -20,13 +20,15 @@ impl<'a> Object<'a> {
     pub fn ask_number(self, getter: &str) -> Option<i32> {
         let id = self.getter(getter, "()I")?;
         // SAFETY: the method was found in the object's own class, with this result.
-        Some(unsafe { self.jvm.jni.call_int_method(self.raw, id, &[]) }).filter(|_| !self.jvm.failed())
+        let number = unsafe { self.jvm.jni.call_int_method(self.raw, id, &[]) };
+        (!self.jvm.failed()).then_some(number)
     }
 
     pub fn ask_whether(self, getter: &str) -> Option<bool> {
         let id = self.getter(getter, "()Z")?;
         // SAFETY: the method was found in the object's own class, with this result.
-        Some(unsafe { self.jvm.jni.call_boolean_method(self.raw, id, &[]) }).filter(|_| !self.jvm.failed())
+        let answer = unsafe { self.jvm.jni.call_boolean_method(self.raw, id, &[]) };
+        (!self.jvm.failed()).then_some(answer)
     }
 
     /// Dotted.

@@ -319,9 +319,7 @@ fn changes(before: &Tree, after: Tree) -> Option<Tree> {
 fn deal_out(tree: &Tree, parts: &mut [u16; INPUT_PARTS], leaves: &mut usize) {
     let own = match tree {
         Tree::Typed(..) | Tree::Members(_) => None,
-        Tree::Items(items) => {
-            Some(digest((items.size, items.hash))).filter(|_| !Items::is_whole(items) || items.size == 0)
-        }
+        Tree::Items(items) => (!Items::is_whole(items) || items.size == 0).then(|| digest((items.size, items.hash))),
         Tree::Unknown => None,
         leaf => Some(digest(leaf)),
     };

@@ -1,6 +1,5 @@
 package shop;
 
-import com.fasterxml.jackson.databind.ObjectMapper;
 import jakarta.servlet.ServletException;
 import jakarta.servlet.http.HttpServlet;
 import jakarta.servlet.http.HttpServletRequest;
@@ -10,6 +9,7 @@ import java.sql.SQLException;
 import java.util.NoSuchElementException;
 import java.util.concurrent.ExecutionException;
 import java.util.concurrent.FutureTask;
+import tools.jackson.databind.ObjectMapper;
 
 /** The shop's one servlet. With the property {@code churn}, each request runs on a new thread. */
 public final class Front extends HttpServlet {
@@ -43,6 +43,8 @@ public final class Front extends HttpServlet {
     @Override
     public void destroy() {
         database.close();
+        // Jackson is the container's, and its cache would keep this class loader.
+        json.getTypeFactory().clearCache();
     }
 
     private Object route(HttpServletRequest request) throws IOException, SQLException {

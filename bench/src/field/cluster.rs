@@ -7,12 +7,12 @@ use anyhow::{Context, Result, ensure};
 use super::findings_in;
 use crate::lab::{Lab, QUICK_START, fetch_jars, project};
 
-const SPARK: &str = "org.apache.spark:spark-core_2.13:3.5.10";
+const SPARK: &str = "org.apache.spark:spark-core_2.13:4.3.0";
 const OPENED: [&str; 5] = ["java.lang", "java.lang.invoke", "java.nio", "java.util", "sun.nio.ch"];
 const MODELS: usize = 1000;
 
 pub fn run() -> Result<()> {
-    let (mut lab, jars) = (Lab::on_jdk(17)?, fetch_jars(&[SPARK])?);
+    let (mut lab, jars) = (Lab::on_jdk(25)?, fetch_jars(&[SPARK])?);
     lab.compile(&project("bench/field/spark/Fares.java"), &jars)?;
     // A worker builds its executors' class path from this folder.
     fs::create_dir(lab.path("jars"))?;

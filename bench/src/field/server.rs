@@ -12,9 +12,9 @@ use crate::lab::{Lab, fetch_jars, project};
 use crate::random::Random;
 
 const LIBRARIES: [&str; 3] = [
-    "org.apache.tomcat.embed:tomcat-embed-core:10.1.31",
-    "com.h2database:h2:2.2.224",
-    "com.fasterxml.jackson.core:jackson-databind:2.17.2",
+    "org.apache.tomcat.embed:tomcat-embed-core:11.0.29",
+    "com.h2database:h2:2.5.252",
+    "tools.jackson.core:jackson-databind:3.3.0",
 ];
 const HEAP: [&str; 3] = ["-Xms128m", "-Xmx128m", "-XX:+AlwaysPreTouch"];
 const CONNECTIONS: usize = 4;
@@ -39,7 +39,7 @@ struct Customer {
 impl Shop {
     /// `settings` are the JVM's, while it is learned.
     pub fn learned(settings: &[&str]) -> Result<Shop> {
-        let (lab, jars) = (Lab::on_jdk(21)?, fetch_jars(&LIBRARIES)?);
+        let (lab, jars) = (Lab::on_jdk(25)?, fetch_jars(&LIBRARIES)?);
         let sources = fs::read_dir(project("bench/field/shop"))?.map(|entry| Ok(entry?.path()));
         lab.compile_all(&sources.collect::<Result<Vec<_>>>()?, &jars)?;
         fs::create_dir_all(lab.path("webapp/WEB-INF"))?;

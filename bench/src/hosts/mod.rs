@@ -7,7 +7,7 @@ use anyhow::Result;
 
 use crate::selection::run_selected;
 
-pub const JACOCO_AGENT: &str = "org.jacoco:org.jacoco.agent:0.8.13:runtime";
+pub const JACOCO_AGENT: &str = "org.jacoco:org.jacoco.agent:0.8.16:runtime";
 
 type Host = fn() -> Result<()>;
 

@@ -9,7 +9,7 @@ use super::comparison::Baseline;
 use crate::lab::{Lab, QUICK_START, fetch_jars, project};
 
 pub fn guava() -> Result<()> {
-    let (lab, class_path) = compiled("guava/Suites.java", &["com.google.guava:guava-testlib:33.3.1-jre"])?;
+    let (lab, class_path) = compiled("guava/Suites.java", &["com.google.guava:guava-testlib:33.8.0-jre"])?;
     let java = ["-cp", &class_path, "Suites"];
     let baseline = Baseline::of(&lab, &java)?;
     for option in ["--component", "--include"] {
@@ -21,7 +21,7 @@ pub fn guava() -> Result<()> {
 }
 
 pub fn spring() -> Result<()> {
-    let lab = Lab::on_jdk(17)?;
+    let lab = Lab::on_jdk(25)?;
     lab.run(&["cp", "-R", &source("spring/."), "."])?.succeeded()?;
     lab.run(&["mvn", "--quiet", "--batch-mode", "-Dmaven.test.skip", "package"])?.succeeded()?;
     let baseline = Baseline::of(&lab, &["-jar", "target/library.jar"])?;
@@ -49,7 +49,7 @@ pub fn threads() -> Result<()> {
 
 pub fn jacoco() -> Result<()> {
     let agent = super::JACOCO_AGENT;
-    let (mut lab, class_path) = compiled("jacoco/Covered.java", &[agent, "org.jacoco:org.jacoco.core:0.8.13"])?;
+    let (mut lab, class_path) = compiled("jacoco/Covered.java", &[agent, "org.jacoco:org.jacoco.core:0.8.16"])?;
     let agent = format!("-javaagent:{}=output=none,includes=Covered*", fetch_jars(&[agent])?);
     let program = ["-cp", &class_path, "Covered"];
     let study = |lab: &Lab, title: &str, java: &[&str]| {
@@ -65,16 +65,16 @@ pub fn jacoco() -> Result<()> {
 }
 
 pub fn mockito() -> Result<()> {
-    let (lab, class_path) = compiled("mockito/Mocks.java", &["org.mockito:mockito-core:5.14.2"])?;
+    let (lab, class_path) = compiled("mockito/Mocks.java", &["org.mockito:mockito-core:5.24.0"])?;
     // A subclass spy copies the fields of the JDK's list.
     let java = ["--add-opens=java.base/java.util=ALL-UNNAMED", "-cp", &class_path, "Mocks"];
     Baseline::of(&lab, &java)?.compare("mockito", &[], "Mocks$Teller.fee", 121)
 }
 
 pub fn kotlin() -> Result<()> {
-    let lab = Lab::on_jdk(17)?;
-    let library = fetch_jars(&["org.jetbrains.kotlin:kotlin-stdlib:2.0.21"])?;
-    let compiler = fetch_jars(&["org.jetbrains.kotlin:kotlin-compiler:2.0.21"])?;
+    let lab = Lab::on_jdk(25)?;
+    let library = fetch_jars(&["org.jetbrains.kotlin:kotlin-stdlib:2.4.21"])?;
+    let compiler = fetch_jars(&["org.jetbrains.kotlin:kotlin-compiler:2.4.21"])?;
     let kotlinc = [QUICK_START, "-cp", &compiler, "org.jetbrains.kotlin.cli.jvm.K2JVMCompiler", "-no-stdlib"];
     lab.java(&[&kotlinc[..], &["-cp", &library, "-d", "classes", &source("kotlin/Parcels.kt")]].concat())?
         .succeeded()?;
@@ -91,10 +91,10 @@ pub fn kotlin() -> Result<()> {
 }
 
 pub fn scala() -> Result<()> {
-    let lab = Lab::on_jdk(17)?;
+    let lab = Lab::on_jdk(25)?;
     fs::create_dir(lab.path("classes"))?;
-    let library = fetch_jars(&["org.scala-lang:scala-library:2.13.15"])?;
-    let compiler = fetch_jars(&["org.scala-lang:scala-compiler:2.13.15"])?;
+    let library = fetch_jars(&["org.scala-lang:scala-library:2.13.18"])?;
+    let compiler = fetch_jars(&["org.scala-lang:scala-compiler:2.13.18"])?;
     let scalac = [QUICK_START, "-cp", &compiler, "scala.tools.nsc.Main"];
     lab.java(&[&scalac[..], &["-cp", &library, "-d", "classes", &source("scala/Trips.scala")]].concat())?
         .succeeded()?;
@@ -109,7 +109,7 @@ pub fn scala() -> Result<()> {
 
 /// Also gives the class path.
 fn compiled(file: &str, artifacts: &[&str]) -> Result<(Lab, String)> {
-    let (lab, jars) = (Lab::on_jdk(17)?, fetch_jars(artifacts)?);
+    let (lab, jars) = (Lab::on_jdk(25)?, fetch_jars(artifacts)?);
     lab.compile(source(file).as_ref(), &jars)?;
     Ok((lab, jars + ":classes"))
 }

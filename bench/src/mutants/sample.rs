@@ -9,7 +9,7 @@ use anyhow::Result;
 use crate::client::CLIENT_JDK;
 use crate::lab::{Lab, QUICK_START, cache, fetch_jars, jar_of, project};
 
-const TOOLS: [&str; 2] = ["org.pitest:pitest:1.30.2", "org.ow2.asm:asm-tree:9.11"];
+const TOOLS: [&str; 2] = ["org.pitest:pitest:1.30.2", "org.ow2.asm:asm-tree:9.11.1"];
 const EXPORTER: [&str; 3] = ["Reach", "MarkedClass", "Exporter"];
 
 #[derive(Hash)]

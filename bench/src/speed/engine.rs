@@ -14,6 +14,12 @@ use crate::lab::{Lab, median, project};
 
 const STATED_DAIKON_RATE: f64 = 166_000.0;
 const FEW_CALLS: u64 = 100_000;
+/// Chicory prints a class's fields only if it traces one of its methods. So the bean keeps `isUrgent`, which is never called.
+const CHICORY_OPTIONS: [&str; 3] = [
+    r"--ppt-select-pattern=^Overhead\$(Target|Order)",
+    r"--ppt-omit-pattern=\.get|Random",
+    "--dtrace-file=chicory.dtrace",
+];
 
 /// The bean's calls in one kind of file.
 struct Input {
@@ -64,20 +70,25 @@ fn chicory(study: &Study, lab: &Lab, jar: &Path) -> Result<()> {
     let (class_path, calls) = (format!("{}:classes", jar.display()), FEW_CALLS.to_string());
     for workload in ["ints", "bean"] {
         let traced = |calls: &str| {
-            let options = ["--ppt-select-pattern=Overhead\\$Target", "--dtrace-file=chicory.dtrace"];
-            lab.java(&[&["-cp", &class_path, "daikon.Chicory"][..], &options, &["Overhead", workload, calls]].concat())?
-                .succeeded()
+            lab.java(
+                &[&["-cp", &class_path, "daikon.Chicory"][..], &CHICORY_OPTIONS, &["Overhead", workload, calls]]
+                    .concat(),
+            )?
+            .succeeded()
         };
         let start = traced("1")?.wall_seconds;
         let nanoseconds = (traced(&calls)?.wall_seconds - start) * 1e9 / FEW_CALLS as f64;
+        let text = fs::read_to_string(lab.path("chicory.dtrace"))?;
+        let records = text.matches("this_invocation_nonce").count();
+        ensure!(records as u64 == 2 * FEW_CALLS, "Chicory wrote {records} records for {calls} calls");
+        ensure!(workload != "bean" || text.contains("\norder.cents\n"), "Chicory left out the bean's values");
         lab.precedent(
             &[&["record", "-o", workload][..], &SCOPE].concat(),
             &["-cp", "classes", "Overhead", workload, &calls],
         )?
         .succeeded()?;
         let own = fs::read_dir(lab.path(workload))?.next().context("there is no trace")??.metadata()?.len();
-        let [own, peer] =
-            [own, lab.path("chicory.dtrace").metadata()?.len()].map(|bytes| bytes as f64 / FEW_CALLS as f64);
+        let [own, peer] = [own, text.len() as u64].map(|bytes| bytes as f64 / FEW_CALLS as f64);
         println!(
             "{workload}: Chicory adds {nanoseconds:.0} ns to a call and writes {peer:.0} bytes; our trace has {own:.1}."
         );

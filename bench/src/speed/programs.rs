@@ -9,7 +9,7 @@ use crate::lab::{Finished, Lab, QUICK_START, fetch_jars, project};
 use crate::suite;
 
 pub const LIBRARIES: [&str; 3] =
-    ["com.h2database:h2:2.2.224", "org.apache.lucene:lucene-core:9.12.3", "com.google.code.gson:gson:2.11.0"];
+    ["com.h2database:h2:2.5.252", "org.apache.lucene:lucene-core:10.6.0", "com.google.code.gson:gson:2.15.0"];
 
 /// With its packages, and its arguments up to a count.
 const PROGRAMS: [(&str, &str, [&str; 2], u32); 3] = [
@@ -19,7 +19,7 @@ const PROGRAMS: [(&str, &str, [&str; 2], u32); 3] = [
 ];
 
 pub fn run(study: &Study) -> Result<()> {
-    let (lab, class_path) = (Lab::on_jdk(17)?, fetch_jars(&LIBRARIES)? + ":classes");
+    let (lab, class_path) = (Lab::on_jdk(25)?, fetch_jars(&LIBRARIES)? + ":classes");
     lab.compile_all(&["bench/java/Programs.java", "bench/java/RoundTrips.java"].map(project), &class_path)?;
     println!("Seconds, wall (CPU), and peak MB, with the library as one component.");
     for (name, packages, program, count) in PROGRAMS {

@@ -127,7 +127,7 @@ fn plain(value: Value<'_>) -> Option<Json> {
 
 /// `None` if two keys would be spelled alike.
 fn json_object(keys_and_values: &[Json]) -> Option<Json> {
-    let entry = |pair: &[Json]| (pair[0].as_str().map_or_else(|| pair[0].to_string(), str::to_owned), pair[1].clone());
-    let object: Map<String, Json> = keys_and_values.chunks_exact(2).map(entry).collect();
+    let entry = |[key, value]: &[Json; 2]| (key.as_str().map_or_else(|| key.to_string(), str::to_owned), value.clone());
+    let object: Map<String, Json> = keys_and_values.as_chunks().0.iter().map(entry).collect();
     (2 * object.len() == keys_and_values.len()).then(|| object.into())
 }

@@ -209,7 +209,7 @@ public final class Extremes {
                 return;
             default:
                 Object load = wide();
-                for (int i = 0; i < 3000; i++) {
+                for (int i = 0; i < 6000; i++) {
                     Sink.take("flood", load);
                 }
                 Files.write(Paths.get(arguments[1]), new byte[1 << 20]);

@@ -9,7 +9,7 @@ use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::{Config, RngSeed};
 
-use writing::{Reference, decoder, entry, exit, references};
+use writing::{Reference, decoder, entry, exit, references, unchanged_exit};
 
 /// Reads every part of every value.
 #[derive(Debug, Default, PartialEq)]
@@ -93,8 +93,13 @@ fn in_chunks(events: Vec<Vec<u8>>, ends: &[bool]) -> Vec<Vec<u8>> {
 #[test]
 fn an_object_that_differs_only_in_its_turn_is_shared_and_has_the_turn_of_each_event() {
     let object = |id, turn| Reference::Identified { id, turn, content: Box::new(Reference::Null) };
-    let reading = read(&[[entry(0, &object(5, 63)), exit(1, &object(5, 300))].concat()]).unwrap();
-    assert_eq!((reading.was_shared[0], reading.entered[0].turn, reading.ended[0].turn), (true, Some(63), Some(300)));
+    for exit in [exit, unchanged_exit] {
+        let reading = read(&[[entry(0, &object(5, 63)), exit(1, &object(5, 300))].concat()]).unwrap();
+        assert_eq!(
+            (reading.was_shared[0], reading.entered[0].turn, reading.ended[0].turn),
+            (true, Some(63), Some(300))
+        );
+    }
     let reading = read(&[[entry(0, &object(5, 1)), exit(1, &object(6, 1))].concat()]).unwrap();
     assert_eq!(reading.was_shared, [false]);
 }
@@ -118,11 +123,14 @@ proptest! {
     fn an_exit_shares_just_the_unchanged_values_wherever_chunks_end(
         calls in vec((references(), prop::option::of(references()), 1..=2u64), 1..5),
         ends in vec(any::<bool>(), 8),
+        shortens: bool,
     ) {
         let calls: Vec<_> =
             calls.into_iter().map(|(before, after, header)| (before.clone(), after.unwrap_or(before), header)).collect();
         let entries = calls.iter().map(|(before, ..)| entry(-7, before));
-        let exits = calls.iter().rev().map(|(_, after, header)| exit(*header, after));
+        let exits = calls.iter().rev().map(|(before, after, header)| {
+            if shortens && before == after { unchanged_exit(*header, after) } else { exit(*header, after) }
+        });
         let reading = read(&in_chunks(entries.chain(exits).collect(), &ends)).unwrap();
         for (index, (before, after, _)) in calls.iter().rev().enumerate() {
             prop_assert_eq!(&reading.at_entry_once_ended[index], &alone(before));
@@ -140,7 +148,8 @@ proptest! {
         let call = |(kind, number, text): &(u8, i64, String)| {
             let varied = usual.with_leaves(*number, text);
             let (before, after) = (if *kind == 0 { &rare } else { &varied }, if *kind <= 1 { &rare } else { &varied });
-            [entry(*number, before), exit(1, after)].concat()
+            let ending = if before == after && *kind != 2 { unchanged_exit(1, after) } else { exit(1, after) };
+            [entry(*number, before), ending].concat()
         };
         let calls: Vec<Vec<u8>> = variations.iter().map(call).collect();
         prop_assert_eq!(read(&[calls.concat()]), read(&calls));

@@ -17,6 +17,7 @@ pub enum Reference {
     Map(Vec<(Reference, Reference)>),
 }
 
+const UNCHANGED: u64 = 4;
 const END: u64 = 5;
 const IDENTIFIED: u64 = 7;
 // The shapes, in the order of their definition.
@@ -92,6 +93,14 @@ pub fn entry(primitive: i64, argument: &Reference) -> Vec<u8> {
 /// The result or exception is null.
 pub fn exit(header: u64, argument: &Reference) -> Vec<u8> {
     [numbers(&[header, 0]), bytes(argument)].concat()
+}
+
+/// As the shim writes it while the entry is in its chunk.
+pub fn unchanged_exit(header: u64, argument: &Reference) -> Vec<u8> {
+    match *argument {
+        Reference::Identified { id, turn, .. } => numbers(&[header, 0, IDENTIFIED, id, turn, UNCHANGED]),
+        _ => numbers(&[header, 0, UNCHANGED]),
+    }
 }
 
 fn bytes(reference: &Reference) -> Vec<u8> {

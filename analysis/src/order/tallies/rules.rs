@@ -101,13 +101,15 @@ impl Rules {
     }
 
     fn new_set(&self, set: &[Symbol], names: &Names) -> Option<Breach> {
+        if self.sets.contains_key(set) {
+            return None;
+        }
         let without = |all: &[Symbol], others: &[Symbol]| -> Vec<Symbol> {
             all.iter().copied().filter(|event| others.binary_search(event).is_err()).collect()
         };
         let differences = self.sets.iter().map(|(known, count)| (without(known, set), without(set, known), *count));
-        let (missing, extra, count) = Some(differences)
-            .filter(|_| !self.sets.contains_key(set))?
-            .min_by_key(|(missing, extra, count)| (missing.len() + extra.len(), Reverse(*count)))?;
+        let (missing, extra, count) =
+            differences.min_by_key(|(missing, extra, count)| (missing.len() + extra.len(), Reverse(*count)))?;
         let (lacked, had) = (listed(&missing, names), listed(&extra, names));
         let (summary, before) = match (missing.is_empty(), extra.is_empty()) {
             (_, true) => (format!("{lacked} did not occur"), format!("with {lacked}")),

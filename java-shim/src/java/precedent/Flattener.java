@@ -40,14 +40,17 @@ final class Flattener {
     private boolean isInsideSecret;
     private Evaluator evaluator;
     private boolean isEvaluating;
+    private final EntryBytes entryBytes = new EntryBytes();
     private final Object[] ancestors = new Object[MAX_NESTING];
     private final CollectionWalk[] walks = new CollectionWalk[MAX_NESTING];
 
+    /** For a slot that was just leased. */
     static Flattener ofSlot(long slot) {
         int index = (int) ((slot - BUFFER) / SLOT_BYTES);
         if (BY_SLOT[index] == null) {
             BY_SLOT[index] = new Flattener();
         }
+        BY_SLOT[index].entryBytes.beginChunk();
         return BY_SLOT[index];
     }
 
@@ -61,7 +64,9 @@ final class Flattener {
             lastVerdict = Secrets.CLEAN;
             boolean isSecret = Plan.isSecretReference(plan, i - from) || (followsName && Texts.isText(value));
             int appearance = i == from && Plan.isInstanceMethod(plan) ? Identities.CALLED : Identities.MENTIONED;
+            long start = at;
             at = root(at, value, depthOf(plan, i - from), isSecret, false, appearance);
+            entryBytes.note(i, start, at);
             followsName = lastVerdict >= Secrets.NAME && value instanceof String;
         }
         end();
@@ -79,7 +84,7 @@ final class Flattener {
         for (int i = from; i < to; i++) {
             boolean isSecret = Plan.isSecretReference(plan, i - from) || (i > from && Texts.isText(references[i]) && asksForSecret(references, i - 1, i));
             int appearance = i == from && Plan.isConstructor(plan) ? Identities.CONSTRUCTED : Identities.MENTIONED;
-            at = root(at, references[i], depthOf(plan, i - from), isSecret, true, appearance);
+            at = entryBytes.shorten(i, at, root(at, references[i], depthOf(plan, i - from), isSecret, true, appearance));
         }
         end();
         return at;

@@ -40,6 +40,11 @@ final class Identities {
         return Wire.number(at, turn & 0xffffffffL);
     }
 
+    /** Passes over what {@link #write} wrote at an address, if anything. */
+    static long after(long at) {
+        return Wire.isTag(at, Wire.IDENTIFIED) ? Wire.afterNumber(Wire.afterNumber(at + 1)) : at;
+    }
+
     /** Without the lock it may miss an entry that a sweep is moving, and {@link #add} then looks again. */
     private static Entry find(Object object, int hash) {
         Entry[] entries = table;

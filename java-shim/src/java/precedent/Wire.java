@@ -69,6 +69,27 @@ final class Wire {
     }
 
     @ForceInline
+    static boolean isTag(long at, int tag) {
+        return UNSAFE.getByte(null, at) == (byte) (tag << 1 | 1);
+    }
+
+    @ForceInline
+    static long afterNumber(long at) {
+        return at + 1 + Integer.numberOfTrailingZeros(UNSAFE.getByte(null, at) | 0x100);
+    }
+
+    /** It may load up to 7 bytes more. */
+    @ForceInline
+    static boolean areEqual(long left, long right, int bytes) {
+        for (; bytes > 8; bytes -= 8, left += 8, right += 8) {
+            if (UNSAFE.getLong(left) != UNSAFE.getLong(right)) {
+                return false;
+            }
+        }
+        return (UNSAFE.getLong(left) ^ UNSAFE.getLong(right)) << 64 - 8 * bytes == 0;
+    }
+
+    @ForceInline
     static long signed(long at, long value) {
         return number(at, value << 1 ^ value >> 63);
     }

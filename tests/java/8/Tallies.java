@@ -1,0 +1,39 @@
+/** Passes one object through calls that change it or leave it alone, some of them too long for one chunk. */
+public final class Tallies {
+    private Tallies() {}
+
+    public static void main(String[] arguments) {
+        Tally tally = new Tally();
+        for (int i = 0; i < 1000; i++) {
+            if (arguments[0].equals("read")) {
+                Counter.read(tally);
+            } else {
+                Counter.nest(tally, i % 100 == 0 ? 200 : i % 3, i % 2 == 0);
+            }
+        }
+    }
+
+    public static final class Tally {
+        public final String title = "a title that takes more room than all the rest of a call does";
+        public int count;
+    }
+
+    static final class Counter {
+        static int read(Tally tally) {
+            return tally.count;
+        }
+
+        static int nest(Tally tally, int depth, boolean changes) {
+            if (depth > 0) {
+                nest(tally, depth - 1, changes && depth % 7 != 0);
+            }
+            if (changes) {
+                tally.count ^= 1;
+            }
+            for (int i = 0; depth == 100 && i < 1000; i++) {
+                read(tally);
+            }
+            return tally.count;
+        }
+    }
+}
