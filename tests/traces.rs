@@ -71,14 +71,15 @@ fn a_closed_pipe_is_no_error() {
 #[test]
 fn an_unchanged_argument_is_written_once_and_a_changed_one_again() {
     let lab = Lab::new();
-    lab.run("precedent record -o read --include Tallies$Counter -- java Tallies read").expect(0);
+    lab.run("precedent record -o read --include Tallies$Relay -- java Tallies read").expect(0);
     let bytes = std::fs::read(&lab.files("read")[0]).unwrap();
     assert_eq!(String::from_utf8_lossy(&bytes).matches("a title that takes").count(), 1000);
 
-    lab.run("precedent record -o nested --include Tallies$Counter -- java Tallies nest").expect(0);
+    lab.run("precedent record -o nested --include Tallies$Counter --include Tallies$Relay -- java Tallies nest")
+        .expect(0);
     let events = Events::parse(&lab.run("precedent show nested").expect(0).stdout);
     let exits = events.all("exit", ".nest");
-    assert!(exits.len() > 3000);
+    assert!(exits.len() > 2000);
     for exit in exits {
         assert_eq!(exit["values"]["tally.count"].as_i64(), Some(exit["values"]["return"].as_i64().unwrap()), "{exit}");
     }

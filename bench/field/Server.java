@@ -31,7 +31,7 @@ public final class Server {
         context.addLifecycleListener(event -> {
             if (event.getType().equals(Lifecycle.CONFIGURE_START_EVENT)) {
                 Tomcat.addServlet(context, "shop", "shop.Front").setLoadOnStartup(1);
-                context.addServletMappingDecoded("/*", "shop");
+                context.addServletMapping("/*", "shop");
             }
         });
         tomcat.start();

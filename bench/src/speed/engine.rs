@@ -35,7 +35,7 @@ const TRACE: Input = Input { title: "our trace", kind: "trace", many_calls: 10_0
 const DTRACE: Input = Input { title: ".dtrace", kind: "daikon", many_calls: 1_000_000, target: 10.0 };
 
 pub fn run(study: &Study) -> Result<()> {
-    let lab = Lab::on_jdk(17)?;
+    let lab = Lab::on_jdk(25)?;
     lab.compile(&project("bench/java/Overhead.java"), ".")?;
     for calls in [FEW_CALLS, DTRACE.many_calls, TRACE.many_calls] {
         let java = ["-cp", "classes", "Overhead", "bean", &calls.to_string()];

@@ -6,9 +6,9 @@ public final class Tallies {
         Tally tally = new Tally();
         for (int i = 0; i < 1000; i++) {
             if (arguments[0].equals("read")) {
-                Counter.read(tally);
+                Relay.read(tally);
             } else {
-                Counter.nest(tally, i % 100 == 0 ? 200 : i % 3, i % 2 == 0);
+                Counter.nest(tally, i % 201 == 0 ? 100 : i % 3, i % 2 == 0);
             }
         }
     }
@@ -18,20 +18,26 @@ public final class Tallies {
         public int count;
     }
 
-    static final class Counter {
+    static final class Relay {
         static int read(Tally tally) {
             return tally.count;
         }
 
+        static void pass(Tally tally, int depth, boolean changes) {
+            Counter.nest(tally, depth, changes);
+        }
+    }
+
+    static final class Counter {
         static int nest(Tally tally, int depth, boolean changes) {
             if (depth > 0) {
-                nest(tally, depth - 1, changes && depth % 7 != 0);
+                Relay.pass(tally, depth - 1, changes && depth % 7 != 0);
             }
             if (changes) {
                 tally.count ^= 1;
             }
-            for (int i = 0; depth == 100 && i < 1000; i++) {
-                read(tally);
+            for (int i = 0; depth == 20 && i < 2000; i++) {
+                Relay.read(tally);
             }
             return tally.count;
         }
