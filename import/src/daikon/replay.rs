@@ -43,6 +43,7 @@ struct OpenCall {
     point: usize,
     nonce: Option<u64>,
     record: Vec<u8>,
+    head_length: usize,
     values: Vec<Range<usize>>,
     roots: Vec<u32>,
     /// The store that `roots` are positions in.
@@ -129,7 +130,9 @@ impl<O: Observer> Replay<'_, O> {
     fn enter(&mut self, record: &[u8], head: &Head<'_>, sampled: &SampledPoint) -> Result<(), Fault> {
         let mut call = self.spare.pop().unwrap_or_default();
         (call.method, call.point, call.nonce) = (MethodId(sampled.routine as u32), sampled.number, head.nonce);
-        find_values(record, head.length, &sampled.point, &mut call.values)?;
+        call.values.clear();
+        find_values(record, head.length, &sampled.point.variables, &mut call.values)?;
+        call.head_length = head.length;
         call.record.clear();
         call.record.extend_from_slice(record);
         self.store_entry(&mut call)?;
@@ -160,7 +163,7 @@ impl<O: Observer> Replay<'_, O> {
         if call.store_number != self.store_number {
             self.store_entry(&mut call)?;
         }
-        find_values(record, head.length, &sampled.point, &mut self.exit_values)?;
+        self.find_exit_values(record, head.length, sampled, &call)?;
         let entry = Sample { record: &call.record, values: &call.values };
         let exit = Sample { record, values: &self.exit_values };
         let (before, after) = (&self.arrangements[call.point], &self.arrangements[sampled.number]);
@@ -179,6 +182,25 @@ impl<O: Observer> Replay<'_, O> {
         let instruction = after.instruction;
         self.end(call, |store| Outcome::Returned { instruction, value: result.map(|result| store.value(result)) });
         Ok(())
+    }
+
+    /// Most exits begin by repeating their entry, whose values are found already.
+    #[inline]
+    fn find_exit_values(
+        &mut self,
+        record: &[u8],
+        mut position: usize,
+        sampled: &SampledPoint,
+        call: &OpenCall,
+    ) -> Result<(), Fault> {
+        let (at_entry, values) = (&call.record[call.head_length..], &mut self.exit_values);
+        values.clear();
+        if sampled.extends_entry && record[position..].starts_with(at_entry) {
+            let moved = |offset: usize| offset - call.head_length + position;
+            values.extend(call.values.iter().map(|value| moved(value.start)..moved(value.end)));
+            position += at_entry.len();
+        }
+        find_values(record, position, &sampled.point.variables[values.len()..], values)
     }
 
     /// Ends a call that has no exit.

@@ -5,7 +5,7 @@ use std::ops::Range;
 use xxhash_rust::xxh3::xxh3_64;
 
 use super::Fault;
-use super::declarations::{Point, plain_name};
+use super::declarations::{Variable, plain_name};
 use super::records::{is_aside, split_line};
 
 pub const NONCE_LINE: &str = "this_invocation_nonce\n";
@@ -30,16 +30,15 @@ impl Head<'_> {
     }
 }
 
-/// Finds the value of each of the point's variables, from `position` on.
+/// Adds where the value of each variable stands, from `position` to the record's end.
 #[inline]
 pub fn find_values(
     record: &[u8],
     mut position: usize,
-    point: &Point,
+    variables: &[Variable],
     values: &mut Vec<Range<usize>>,
 ) -> Result<(), Fault> {
-    values.clear();
-    for variable in &point.variables {
+    for variable in variables {
         let start = match record[position..].starts_with(&variable.line) {
             true => position + variable.line.len(),
             false => past_respelled_name(record, position, &variable.name)?,

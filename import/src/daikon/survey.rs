@@ -35,6 +35,8 @@ pub struct SampledPoint {
     /// Points, and routines, are numbered in the order of their first samples.
     pub number: usize,
     pub routine: usize,
+    /// Its variables begin with those of its routine's entry.
+    pub extends_entry: bool,
 }
 
 #[derive(Clone, Copy)]
@@ -112,7 +114,7 @@ impl Survey {
             if sampled.point.variables.is_empty() && !record.ends_with(b"\n") {
                 return Err(Fault::at(0, "the record is cut off"));
             }
-            find_values(record, head.length, &sampled.point, &mut Vec::new())?;
+            find_values(record, head.length, &sampled.point.variables, &mut Vec::new())?;
         }
         let entry = Entry { routine: sampled.routine, nonce: head.nonce, sample: self.samples };
         match sampled.kind {
@@ -137,8 +139,8 @@ impl Survey {
             true => Fault::at(0, "this is neither a declaration nor a sample"),
             false => Fault::at(0, format!("{routine}:::{label} is not declared; give its .decls file too")),
         })?;
-        let has_entry = siblings.iter().any(|point| point.kind() == PointKind::Enter);
-        let kind = if point.kind() == PointKind::Exit && !has_entry { PointKind::Lone } else { point.kind() };
+        let entry = siblings.iter().find(|point| point.kind() == PointKind::Enter);
+        let kind = if point.kind() == PointKind::Exit && entry.is_none() { PointKind::Lone } else { point.kind() };
         let next = routines.len();
         let key = if kind == PointKind::Lone { format!("{routine}:::{label}") } else { routine };
         Ok(SampledPoint {
@@ -146,6 +148,7 @@ impl Survey {
             kind,
             number: self.points.len(),
             routine: *routines.entry(key).or_insert(next),
+            extends_entry: entry.is_some_and(|entry| point.variables.starts_with(&entry.variables)),
         })
     }
 }
