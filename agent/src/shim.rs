@@ -2,6 +2,9 @@
 //!
 //! It lives in the boot loader and under `java.`, the one package that every class loader delegates.
 
+use std::thread;
+use std::time::Duration;
+
 use anyhow::{Context, Result, bail};
 use jvmti_bindings::sys::jni::{JNIEnv, jboolean, jclass, jint, jlong, jlongArray, jobject, jstring};
 use memchr::memmem;
@@ -24,6 +27,9 @@ const KEPT_UNITS: usize = 512;
 /// Enough more to know a secret that begins in the kept part.
 const EXAMINED_UNITS: usize = KEPT_UNITS + 256;
 const THREAD_NAME_UNITS: usize = 120;
+
+const YIELDS: jint = 20;
+const NAP: Duration = Duration::from_micros(50);
 
 /// The last release that spells a name the old way, the name in the shim's source, and the old name.
 const OLD_NAMES: &[(u32, &str, &str)] = &[
@@ -86,6 +92,7 @@ fn bind_natives(class: Class<'_>) -> Result<()> {
             (c"verdict", c"(Ljava/lang/String;)I", verdict as _),
             (c"learnSecret", c"(Ljava/lang/String;J)Z", learn_secret as _),
             (c"call", c"(Ljava/lang/Object;I[JLjava/lang/Object;)Ljava/lang/Object;", call as _),
+            (c"pause", c"(I)V", pause as _),
             (c"outOfMemory", c"()V", out_of_memory as _),
         ])
     }
@@ -229,6 +236,11 @@ unsafe extern "system" fn call(
         }
     });
     result.unwrap_or(failed)
+}
+
+/// A lock is held for nanoseconds, unless its holder sweeps a table or has lost the processor.
+extern "system" fn pause(_: *mut JNIEnv, _: jclass, earlier_tries: jint) {
+    if earlier_tries < YIELDS { thread::yield_now() } else { thread::sleep(NAP) }
 }
 
 extern "system" fn out_of_memory(_: *mut JNIEnv, _: jclass) {

@@ -10,6 +10,16 @@ fn every_call_of_100_000_virtual_threads_is_counted() {
     }
 }
 
+/// They contend for the table of identities in the middle of their events. The limit only ends a deadlock.
+#[test]
+fn virtual_threads_that_wait_in_the_agent_keep_their_carriers() {
+    for lab in Lab::each(21) {
+        let (java, carriers) = (lab.jdk.tool("java"), "-Djdk.virtualThreadScheduler.parallelism=8");
+        let rush = format!("timeout --signal KILL 300 {java} {carriers} VirtualThreads 50000 rush");
+        lab.run(&format!("precedent learn --include VirtualThreads$Ticket -- {rush}")).expect(0).saying("400000 calls");
+    }
+}
+
 #[test]
 fn thousands_of_idle_threads_hold_nobody_up() {
     for lab in Lab::each(8) {

@@ -1,7 +1,7 @@
 import java.util.concurrent.CountDownLatch;
 import java.util.concurrent.Executors;
 
-/** All of its threads are inside a call at once, and may change carriers there. */
+/** All of its threads are inside a call at once, and may change carriers there. With {@code rush}, they only make objects. */
 public final class VirtualThreads {
     private VirtualThreads() {}
 
@@ -9,6 +9,20 @@ public final class VirtualThreads {
         static void pass(Runnable inside) {
             inside.run();
             new Meter();
+        }
+    }
+
+    static final class Ticket {
+        private int punches;
+
+        int punch() {
+            return ++punches;
+        }
+    }
+
+    private static void rush() {
+        for (int i = 0; i < 4; i++) {
+            new Ticket().punch();
         }
     }
 
@@ -25,7 +39,7 @@ public final class VirtualThreads {
         };
         try (var threads = Executors.newVirtualThreadPerTaskExecutor()) {
             for (int i = 0; i < count; i++) {
-                threads.execute(() -> Gate.pass(meet));
+                threads.execute(arguments.length > 1 ? VirtualThreads::rush : () -> Gate.pass(meet));
             }
         }
         System.out.println("all passed");

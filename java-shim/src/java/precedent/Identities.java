@@ -20,6 +20,7 @@ final class Identities {
     /** An entry takes about 50 bytes, so the table stays under 0.5% of the application's heap. */
     private static final long MAX_ENTRIES = Math.min(1 << 18, Runtime.getRuntime().maxMemory() / 10_000);
 
+    private static final Lock LOCK = new Lock();
     private static volatile Entry[] table = new Entry[256];
     private static int count;
     private static int askedSinceSweep;
@@ -56,12 +57,14 @@ final class Identities {
     }
 
     @DontInline
-    private static synchronized Entry add(Object object, int hash, int appearance) {
-        Entry entry = find(object, hash);
-        if (entry != null) {
-            return entry;
-        }
+    private static Entry add(Object object, int hash, int appearance) {
+        long thread = Threads.id();
+        Entry entry = null;
         try {
+            LOCK.acquire(thread);
+            if ((entry = find(object, hash)) != null) {
+                return entry;
+            }
             if (++askedSinceSweep >= table.length) {
                 sweep();
             }
@@ -76,6 +79,10 @@ final class Identities {
             }
         } catch (OutOfMemoryError full) {
             Threads.current().stopForFullHeap();
+        } finally {
+            if (LOCK.holder == thread) {
+                LOCK.holder = 0;
+            }
         }
         return entry;
     }

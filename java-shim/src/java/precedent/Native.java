@@ -47,6 +47,9 @@ final class Native {
      */
     static native Object call(Object receiver, int inspector, long[] bits, Object failed);
 
+    /** Lets another thread have the processor, while a virtual thread keeps its carrier. */
+    static native void pause(int earlierTries);
+
     /** Makes the agent give up, since an event was lost. */
     static native void outOfMemory();
 }

@@ -19,6 +19,8 @@ final class Secrets {
     /** Changes when a new secret is known, since a text that was clean may hold it. */
     private static volatile int epoch = 1;
 
+    private static final Lock LOCK = new Lock();
+
     private Secrets() {}
 
     @ForceInline
@@ -44,7 +46,15 @@ final class Secrets {
         return verdict;
     }
 
-    private static synchronized void advanceEpoch() {
-        epoch++;
+    private static void advanceEpoch() {
+        long thread = Threads.id();
+        try {
+            LOCK.acquire(thread);
+            epoch++;
+        } finally {
+            if (LOCK.holder == thread) {
+                LOCK.holder = 0;
+            }
+        }
     }
 }

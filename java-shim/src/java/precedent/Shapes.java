@@ -5,6 +5,7 @@ import jdk.internal.vm.annotation.ForceInline;
 
 /** The shape of each class met so far, in an open-addressed table that is read without a lock. */
 final class Shapes {
+    private static final Lock LOCK = new Lock();
     private static volatile Shape[] table = new Shape[1024];
     private static int count;
 
@@ -39,14 +40,19 @@ final class Shapes {
         }
     }
 
-    private static synchronized void add(Shape shape) {
-        Shape[] shapes = table;
-        if (2 * count >= shapes.length) {
-            shapes = withoutUnloaded(shapes);
+    private static void add(Shape shape) {
+        long thread = Threads.id();
+        try {
+            LOCK.acquire(thread);
+            Shape[] shapes = 2 * count >= table.length ? withoutUnloaded(table) : table;
+            place(shapes, shape);
+            count++;
+            table = shapes;
+        } finally {
+            if (LOCK.holder == thread) {
+                LOCK.holder = 0;
+            }
         }
-        place(shapes, shape);
-        count++;
-        table = shapes;
     }
 
     private static Shape[] withoutUnloaded(Shape[] shapes) {
