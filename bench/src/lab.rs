@@ -223,3 +223,13 @@ fn script(path: &str, arguments: &[impl AsRef<OsStr>]) -> Result<String> {
     ensure!(output.status.success(), "{path} failed");
     Ok(String::from_utf8(output.stdout)?.trim().to_owned())
 }
+
+/// A round makes a series of runs. For each place in the series, this gives the run with the median wall time.
+pub fn median_runs(rounds: usize, round: impl Fn() -> Result<Vec<Finished>>) -> Result<Vec<Finished>> {
+    let mut runs = Vec::new();
+    for _ in 0..rounds {
+        runs.extend(round()?.into_iter().enumerate());
+    }
+    runs.sort_by(|left, right| left.0.cmp(&right.0).then(left.1.wall_seconds.total_cmp(&right.1.wall_seconds)));
+    Ok(runs.into_iter().skip(rounds / 2).step_by(rounds).map(|(_, run)| run).collect())
+}

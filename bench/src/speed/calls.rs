@@ -8,7 +8,7 @@ use std::fs;
 use anyhow::{Context, Result, ensure};
 
 use super::Study;
-use crate::lab::{Finished, Lab, median, project};
+use crate::lab::{Finished, Lab, median, median_runs, project};
 
 pub const ROUNDS: usize = 3;
 pub(super) const SCOPE: [&str; 2] = ["--include", "Overhead$Target"];
@@ -72,16 +72,17 @@ pub fn run(study: &Study) -> Result<()> {
 
 pub fn run_workloads(study: &Study) -> Result<()> {
     let lab = compiled()?;
-    println!("Nanoseconds added per call in one run, wall (CPU), and peak MB at ten times the calls.");
+    println!("Nanoseconds added per call, wall (CPU), and peak MB at ten times the calls, median of {ROUNDS}.");
     for (name, few) in WORKLOADS {
         let workload = Workload { lab: &lab, class: "Calls", name, method: name }.learned()?;
-        let both = |watcher| anyhow::Ok([workload.run(watcher, few)?, workload.run(watcher, 10 * few)?]);
+        let both =
+            |watcher| median_runs(ROUNDS, || Ok(vec![workload.run(watcher, few)?, workload.run(watcher, 10 * few)?]));
         let plain = both(Watcher::Nothing)?;
         print!("  {name:<12}");
         for watcher in &WATCHERS[..4] {
             let watched = both(*watcher)?;
             let added = |seconds: fn(&Finished) -> f64| {
-                let gain = |runs: &[Finished; 2]| seconds(&runs[1]) - seconds(&runs[0]);
+                let gain = |runs: &[Finished]| seconds(&runs[1]) - seconds(&runs[0]);
                 (gain(&watched) - gain(&plain)) * 1e9 / (9 * few) as f64
             };
             let (wall, cpu) = (added(|run| run.wall_seconds), added(|run| run.cpu_seconds));

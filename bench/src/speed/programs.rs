@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::Study;
 use super::calls::ROUNDS;
 use crate::hosts::JACOCO_AGENT;
-use crate::lab::{Finished, Lab, QUICK_START, fetch_jars, project};
+use crate::lab::{Lab, QUICK_START, fetch_jars, median_runs, project};
 use crate::suite;
 
 pub const LIBRARIES: [&str; 3] =
@@ -50,23 +50,17 @@ pub fn run_suite(study: &Study) -> Result<()> {
 /// Wall seconds: plain, under JaCoCo, and then of `learn` and `check` with each scope. Each is the median of the rounds.
 fn compare(lab: &Lab, title: &str, java: &[&str], scopes: &[[&str; 2]], rounds: usize) -> Result<Vec<f64>> {
     let jacoco = format!("-javaagent:{}=includes={}", fetch_jars(&[JACOCO_AGENT])?, scopes[0][1]);
-    let mut runs: Vec<(usize, String, Finished)> = Vec::new();
-    for _ in 0..rounds {
-        let mut round = vec![
-            ("plain".to_owned(), lab.java(java)?.succeeded()?),
-            ("JaCoCo".to_owned(), lab.java(&[&[&*jacoco], java].concat())?.succeeded()?),
-        ];
+    let runs = median_runs(rounds, || {
+        let mut round = vec![lab.java(java)?.succeeded()?, lab.java(&[&[&*jacoco], java].concat())?.succeeded()?];
         for scope in scopes {
-            let learned = lab.precedent(&[&["learn", "--fresh"][..], scope].concat(), java)?.succeeded()?;
-            round.extend([(format!("learn {}", scope[0]), learned), ("check".to_owned(), lab.check(&[], java)?.0)]);
+            round.push(lab.precedent(&[&["learn", "--fresh"][..], scope].concat(), java)?.succeeded()?);
+            round.push(lab.check(&[], java)?.0);
         }
-        runs.extend(round.into_iter().enumerate().map(|(place, (name, run))| (place, name, run)));
+        Ok(round)
+    })?;
+    let watched = scopes.iter().flat_map(|[option, _]| [format!("learn {option}"), "check".to_owned()]);
+    for (name, run) in ["plain".to_owned(), "JaCoCo".to_owned()].into_iter().chain(watched).zip(&runs) {
+        println!("  {title:<16}{name:<20}{run}, {:.2} times plain", run.wall_seconds / runs[0].wall_seconds);
     }
-    runs.sort_by(|left, right| left.0.cmp(&right.0).then(left.2.wall_seconds.total_cmp(&right.2.wall_seconds)));
-    let mut seconds = Vec::new();
-    for (_, name, run) in runs.iter().skip(rounds / 2).step_by(rounds) {
-        seconds.push(run.wall_seconds);
-        println!("  {title:<16}{name:<20}{run}, {:.2} times plain", run.wall_seconds / seconds[0]);
-    }
-    Ok(seconds)
+    Ok(runs.iter().map(|run| run.wall_seconds).collect())
 }

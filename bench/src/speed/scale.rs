@@ -6,7 +6,8 @@ use std::io::{BufWriter, Write};
 use anyhow::{Context, Result, ensure};
 
 use super::Study;
-use crate::lab::{Finished, Lab, median, project};
+use super::calls::ROUNDS;
+use crate::lab::{Finished, Lab, median, median_runs, project};
 use crate::random::Random;
 
 const CLASSES: usize = 2000;
@@ -47,7 +48,8 @@ const STEPS: [(&str, &str); 27] = [
 ];
 
 pub fn run(study: &Study) -> Result<()> {
-    let (small, large) = (measured(1)?, measured(10)?);
+    let runs = median_runs(ROUNDS, || Ok(measured(1)?.into_iter().chain(measured(10)?).collect()))?;
+    let (small, large) = runs.split_at(STEPS.len());
     println!("Seconds, wall (CPU), and peak MB for {CLASSES} classes or {LINES} lines, and for ten times as many.");
     for (((name, _), small), large) in STEPS.iter().zip(small).zip(large) {
         let growth = large.wall_seconds / small.wall_seconds;
