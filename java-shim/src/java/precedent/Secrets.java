@@ -1,5 +1,6 @@
 package java.precedent;
 
+import java.util.concurrent.atomic.AtomicInteger;
 import jdk.internal.vm.annotation.DontInline;
 import jdk.internal.vm.annotation.ForceInline;
 
@@ -17,16 +18,14 @@ final class Secrets {
     private static final long[] VERDICTS = new long[8192];
 
     /** Changes when a new secret is known, since a text that was clean may hold it. */
-    private static volatile int epoch = 1;
-
-    private static final Lock LOCK = new Lock();
+    private static final AtomicInteger EPOCH = new AtomicInteger(1);
 
     private Secrets() {}
 
     @ForceInline
     static int verdict(String text) {
         int hash = text.hashCode();
-        long key = (long) hash << 32 | (text.length() & 0x3ff) << 22 | (epoch & 0xfffff) << 2;
+        long key = (long) hash << 32 | (text.length() & 0x3ff) << 22 | (EPOCH.get() & 0xfffff) << 2;
         int index = (hash ^ hash >>> 13) & (VERDICTS.length - 1);
         long known = VERDICTS[index];
         return (known & ~3L) == key ? (int) known & 3 : ask(text, key, index);
@@ -35,7 +34,7 @@ final class Secrets {
     /** The text was seen under a secret's name, so it is masked from now on wherever it appears. */
     static void learn(String text) {
         if (verdict(text) != SECRET && Native.learnSecret(text, Threads.current().thread)) {
-            advanceEpoch();
+            EPOCH.incrementAndGet();
         }
     }
 
@@ -44,17 +43,5 @@ final class Secrets {
         int verdict = Native.verdict(text);
         VERDICTS[index] = key | verdict;
         return verdict;
-    }
-
-    private static void advanceEpoch() {
-        long thread = Threads.id();
-        try {
-            LOCK.acquire(thread);
-            epoch++;
-        } finally {
-            if (LOCK.holder == thread) {
-                LOCK.holder = 0;
-            }
-        }
     }
 }
